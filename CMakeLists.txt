@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(horolog VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HOROLOG_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(HOROLOG_WERROR "Treat compiler warnings as errors" OFF)
+option(HOROLOG_SANITIZE "Build with ASan and UBSan" OFF)
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+horolog_layer(models LIBRARIES fmt::fmt pugixml::pugixml PkgConfig::xxhash)
+horolog_layer(engine LIBRARIES horolog_models fmt::fmt)
+horolog_layer(virtual_clock LIBRARIES horolog_systemc Boost::context fmt::fmt)
+horolog_layer(sim LIBRARIES horolog_engine horolog_virtual_clock horolog_systemc fmt::fmt
+    spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::tomlplusplus PkgConfig::xxhash
+    ${CMAKE_DL_LIBS})
+target_compile_definitions(horolog_sim PRIVATE HOROLOG_VERSION="${PROJECT_VERSION}")
+
+# One shared library, so that the program, IUT libraries and users' tests see one kernel.
+add_library(horolog SHARED)
+add_library(horolog::horolog ALIAS horolog)
+target_link_libraries(horolog PRIVATE
+    horolog_models horolog_engine horolog_virtual_clock horolog_sim)
+target_link_options(horolog PRIVATE LINKER:-Bsymbolic-functions)
+target_include_directories(horolog PUBLIC include)
+target_compile_features(horolog PUBLIC cxx_std_20)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/sim/main.cpp)
+add_executable(horolog_program sim/main.cpp)
+target_include_directories(horolog_program PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(horolog_program PRIVATE horolog)
+set_target_properties(horolog_program PROPERTIES OUTPUT_NAME horolog)
+endif()
+
+if(HOROLOG_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+add_subdirectory(iut_examples)

@@ -1,0 +1,32 @@
+#include "models/source/text_file.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "models/source/input_error.hpp"
+
+namespace horolog {
+
+std::string read_text_file(const std::string& path, std::size_t max_bytes) {
+    std::ifstream file{path, std::ios::binary};
+    std::string text;
+    std::array<char, 16384> block{};
+    while (file.read(block.data(), block.size()).gcount() > 0) {
+        text.append(block.data(), static_cast<std::size_t>(file.gcount()));
+        if (text.size() > max_bytes) {
+            throw InputError{{path},
+                             fmt::format("the file is over the limit of {} MiB", max_bytes >> 20)};
+        }
+    }
+    if (!file.eof()) {
+        throw InputError{{path}, fmt::format("cannot read the file: {}", std::strerror(errno))};
+    }
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return text;
+}
+
+}  // namespace horolog

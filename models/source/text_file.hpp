@@ -1,0 +1,13 @@
+// Reads a user's file whole.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace horolog {
+
+/// The file's bytes, less a leading UTF-8 byte-order mark. Throws InputError if the file cannot be
+/// read or holds more than `max_bytes`.
+std::string read_text_file(const std::string& path, std::size_t max_bytes);
+
+}  // namespace horolog

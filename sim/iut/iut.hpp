@@ -1,0 +1,75 @@
+// An implementation under test, as a run sees it. It knows no model of the specification. It is
+// built before the kernel starts, acts from the kernel's alarms or its own SystemC processes, and
+// speaks in names, so that it can also say something that nobody declared.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "virtual_clock/kernel/kernel.hpp"
+
+namespace horolog {
+
+/// Why an IUT cannot go on.
+enum class Halt : std::uint8_t {
+    /// It threw, or ended with an exit code other than 0.
+    crashed,
+    /// Some of its threads wait for each other for ever.
+    deadlocked,
+    /// It stays active within one instant past the limit, or does what cannot be simulated.
+    runaway,
+    /// It ended cleanly.
+    exited,
+    /// It is a model, and has reached a state where neither time nor any step can go on.
+    timelocked,
+};
+
+/// The run, as an IUT sees it.
+class IutHost {
+public:
+    virtual ~IutHost() = default;
+
+    virtual void output(std::string_view name, std::span<const std::int32_t> values) = 0;
+
+    /// `what` is a sentence for the user, such as "thread 'ramp' threw: vector::at".
+    virtual void halt(Halt kind, const std::string& what) = 0;
+};
+
+class Iut {
+public:
+    virtual ~Iut() = default;
+
+    /// Hands over an input at the kernel's time. The IUT reacts within this instant, later.
+    virtual void input(std::string_view name, std::span<const std::int32_t> values) = 0;
+
+    /// Whether it may have something of its own to do in this instant. If not, whatever follows an
+    /// input was caused by that input.
+    virtual bool is_due() const = 0;
+
+    /// Whether an output that follows an input within one instant may have been decided before it.
+    virtual bool buffers_inputs() const = 0;
+
+    /// The thread or process that is running, such as "thread 'ramp'", or empty. It is called from
+    /// a signal handler when the IUT crashes or spins, so it only reads.
+    virtual std::string_view running() const { return {}; }
+};
+
+struct IutContext {
+    Kernel& kernel;
+    IutHost& host;
+    std::uint64_t seed = 0;
+    /// The names of the inputs that it will be given.
+    std::span<const std::string> inputs;
+    /// From `--iut-set`, or `set` in a bench file.
+    std::map<std::string, std::string> settings;
+};
+
+/// Builds a fresh IUT. Throws InputError if it cannot start.
+using IutFactory = std::function<std::unique_ptr<Iut>(const IutContext&)>;
+
+}  // namespace horolog

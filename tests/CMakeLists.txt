@@ -1,0 +1,34 @@
+find_package(Boost REQUIRED COMPONENTS unit_test_framework)
+
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC Boost::unit_test_framework)
+add_custom_target(unit_tests)
+
+# One test program from the *_test.cpp files under a folder and the support code beside them.
+# Programs and libraries that the tests run live in subfolders named fixtures.
+function(horolog_tests folder label)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/tests/.*/fixtures/")
+    if(NOT sources)
+        return()
+    endif()
+    set(name ${folder}_tests)
+    add_executable(${name} ${sources})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(${name} PRIVATE test_main horolog fmt::fmt ${ARGN})
+    # Optimising test code costs more build time than it saves in running.
+    target_compile_options(${name} PRIVATE -O0)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_test(NAME ${folder} COMMAND ${name} --report_level=short)
+    set_tests_properties(${folder} PROPERTIES LABELS ${label} TIMEOUT 1200 ENVIRONMENT
+        "HOROLOG_SOURCE_DIR=${PROJECT_SOURCE_DIR};HOROLOG_BUILD_DIR=${PROJECT_BINARY_DIR}")
+    if(label STREQUAL unit)
+        add_dependencies(unit_tests ${name})
+    endif()
+endfunction()
+
+horolog_tests(models unit)
+horolog_tests(engine unit)
+horolog_tests(virtual_clock unit horolog::systemc)
+horolog_tests(sim unit horolog::systemc)
+horolog_tests(end_to_end end_to_end nlohmann_json::nlohmann_json)

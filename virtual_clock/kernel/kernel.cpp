@@ -1,0 +1,152 @@
+#include "virtual_clock/kernel/kernel.hpp"
+
+#define SC_INCLUDE_DYNAMIC_PROCESSES
+#include <algorithm>
+#include <deque>
+#include <exception>
+#include <horolog/random.hpp>
+#include <systemc>
+#include <utility>
+#include <vector>
+
+/// SystemC's library does not link without one. A program that has its own keeps it.
+extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }
+
+namespace horolog {
+namespace {
+
+/// Makes a new simulation context the current one while it lives. The standard allows one
+/// simulation a process; this is the only place that steps outside it.
+class Context {
+public:
+    Context() {
+        sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = context_.get();
+        // The default of 1 ps would end time after 213 days.
+        sc_core::sc_set_time_resolution(1, sc_core::SC_NS);
+    }
+    ~Context() {
+        context_.reset();
+        sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = outer_;
+    }
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+
+    const sc_core::sc_simcontext* operator->() const { return context_.get(); }
+
+private:
+    sc_core::sc_simcontext* outer_ = sc_core::sc_curr_simcontext;
+    std::unique_ptr<sc_core::sc_simcontext> context_ = std::make_unique<sc_core::sc_simcontext>();
+};
+
+}  // namespace
+
+class Kernel::Dispatcher {
+public:
+    explicit Dispatcher(std::uint64_t seed) : order_{seed, "alarms"} {}
+
+    Instant now() const { return Instant{Duration{context_->time_stamp().value()}}; }
+
+    void add(Alarm& alarm) { alarms_.push_back(&alarm); }
+    void remove(Alarm& alarm) { std::erase(alarms_, &alarm); }
+
+    /// SystemC keeps a cancelled notification until its time comes, so a long run that cancelled
+    /// far deadlines would grow. Wake-ups are never cancelled: one is added only if it comes before
+    /// all that are pending, which makes them a stack.
+    void wake_at(Instant when) {
+        if (dispatching_ || (pending_ > 0 && wakeups_[pending_ - 1].when <= when)) return;
+        if (pending_ == wakeups_.size()) add_wakeup();
+        Wakeup& wakeup = wakeups_[pending_++];
+        wakeup.when = when;
+        wakeup.event.notify(sc_core::sc_time::from_value((when - now()).count()));
+    }
+
+    void run() {
+        if (!stopped_) sc_core::sc_start();
+        if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+    }
+
+    void stop() {
+        if (!std::exchange(stopped_, true) && sc_core::sc_is_running()) sc_core::sc_pause();
+    }
+
+private:
+    struct Wakeup {
+        sc_core::sc_event event;
+        Instant when;
+    };
+
+    void add_wakeup() {
+        sc_core::sc_spawn_options options;
+        options.spawn_method();
+        options.dont_initialize();
+        options.set_sensitivity(&wakeups_.emplace_back().event);
+        sc_core::sc_spawn([this] { dispatch(); }, sc_core::sc_gen_unique_name("horolog"), &options);
+    }
+
+    void dispatch() {
+        --pending_;
+        dispatching_ = true;
+        try {
+            while (Alarm* alarm = next_due()) {
+                alarm->cancel();
+                alarm->ring_();
+            }
+        } catch (...) {
+            thrown_ = std::current_exception();
+            stop();
+        }
+        dispatching_ = false;
+
+        Instant earliest = Instant::max();
+        for (const Alarm* alarm : alarms_) earliest = std::min(earliest, alarm->when_);
+        if (!stopped_ && earliest != Instant::max()) wake_at(earliest);
+    }
+
+    Alarm* next_due() {
+        if (stopped_) return nullptr;
+        const Instant instant = now();
+        Alarm* settled = nullptr;
+        due_.clear();
+        for (Alarm* alarm : alarms_) {
+            if (alarm->when_ > instant) continue;
+            if (alarm->phase_ == Phase::opening) return alarm;
+            if (alarm->phase_ == Phase::ordinary) due_.push_back(alarm);
+            if (alarm->phase_ == Phase::settled && settled == nullptr) settled = alarm;
+        }
+        if (due_.size() == 1) return due_.front();
+        if (!due_.empty()) return due_[order_.below(due_.size())];
+        return settled != nullptr && !context_->pending_activity_at_current_time() ? settled
+                                                                                   : nullptr;
+    }
+
+    Context context_;
+    Random order_;
+    std::vector<Alarm*> alarms_;
+    std::vector<Alarm*> due_;
+    std::deque<Wakeup> wakeups_;
+    std::size_t pending_ = 0;
+    bool dispatching_ = false;
+    bool stopped_ = false;
+    std::exception_ptr thrown_;
+};
+
+Kernel::Kernel(std::uint64_t seed) : dispatcher_{std::make_unique<Dispatcher>(seed)} {}
+Kernel::~Kernel() = default;
+
+Instant Kernel::now() const { return dispatcher_->now(); }
+void Kernel::run() { dispatcher_->run(); }
+void Kernel::stop() { dispatcher_->stop(); }
+
+Alarm::Alarm(Kernel& kernel, Phase phase, std::function<void()> ring)
+    : kernel_{kernel}, phase_{phase}, ring_{std::move(ring)} {
+    kernel_.dispatcher_->add(*this);
+}
+
+Alarm::~Alarm() { kernel_.dispatcher_->remove(*this); }
+
+void Alarm::set(Instant when) {
+    when_ = std::max(when, kernel_.now());
+    if (when_ != Instant::max()) kernel_.dispatcher_->wake_at(when_);
+}
+
+}  // namespace horolog

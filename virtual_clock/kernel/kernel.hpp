@@ -1,0 +1,69 @@
+// The SystemC kernel of one run. Everything that horolog itself simulates acts when its Alarm
+// rings, and time moves only when no alarm is due and no SystemC process can run. SystemC leaves
+// the order of processes within an instant open, so it decides when alarms ring but never in which
+// order: the phases and the seed do.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <horolog/time.hpp>
+#include <memory>
+
+namespace horolog {
+
+class Alarm;
+
+/// Owns a fresh simulation context, so only one exists at a time. SystemC modules are built after
+/// it and before run(), and are destroyed before it.
+class Kernel {
+public:
+    explicit Kernel(std::uint64_t seed);
+    ~Kernel();
+
+    Instant now() const;
+
+    /// Returns after stop(), or when nothing is left to happen. What an alarm throws comes out
+    /// unchanged; what a SystemC process throws comes out as an sc_report.
+    void run();
+
+    /// No further alarm rings.
+    void stop();
+
+private:
+    friend class Alarm;
+    class Dispatcher;
+    std::unique_ptr<Dispatcher> dispatcher_;
+};
+
+/// Where an alarm rings within its instant.
+enum class Phase : std::uint8_t {
+    /// Before the ordinary alarms, in the first delta cycle.
+    opening,
+    /// In an order that the seed picks among those due.
+    ordinary,
+    /// Once no other alarm is due and no SystemC process can run.
+    settled,
+};
+
+/// Rings once for each set(). It must not outlive its kernel.
+class Alarm {
+public:
+    Alarm(Kernel& kernel, Phase phase, std::function<void()> ring);
+    ~Alarm();
+    Alarm(const Alarm&) = delete;
+    Alarm& operator=(const Alarm&) = delete;
+
+    /// Replaces the earlier setting. A time that has passed means now.
+    void set(Instant when);
+    void cancel() { when_ = Instant::max(); }
+    bool is_due() const { return when_ <= kernel_.now(); }
+
+private:
+    friend class Kernel::Dispatcher;
+    Kernel& kernel_;
+    Phase phase_;
+    std::function<void()> ring_;
+    Instant when_ = Instant::max();
+};
+
+}  // namespace horolog
