@@ -1,0 +1,52 @@
+// One way to leave a symbolic state without time passing.
+#pragma once
+
+#include <exception>
+#include <span>
+#include <string>
+
+#include "engine/semantics/view.hpp"
+#include "engine/zones/zone.hpp"
+
+namespace horolog {
+
+struct Move {
+    int process = 0;
+    const Edge* edge = nullptr;
+};
+
+/// A clock, by zone index, and its new value in nanoseconds.
+struct Reset {
+    int clock = 0;
+    std::int64_t value = 0;
+};
+
+/// Valid only during the call that receives it.
+struct Step {
+    SymbolId symbol = no_symbol;
+    std::span<const std::int32_t> values;
+    /// The sender first, unless it is outside.
+    std::span<const Move> moves;
+    /// The valuations from which it can be taken.
+    ZoneView source;
+    const std::int32_t* target = nullptr;
+    /// Each clock at most once.
+    std::span<const Reset> resets;
+    /// A run-time error of the model, to be thrown by whoever really takes the step. A step that
+    /// is only foreseen may never be taken.
+    std::exception_ptr error;
+};
+
+/// The steps that a caller wants.
+struct Wanted {
+    std::uint8_t kinds = 0;
+    /// If set, only the steps that perform it. What is sent from outside happens only this way.
+    const Action* action = nullptr;
+
+    static Wanted only(const Action& action) { return {all_steps, &action}; }
+};
+
+/// "Light: Dim -> Off, guard x >= Tsw, light.xml:41".
+std::string describe(const Network& network, Move move);
+
+}  // namespace horolog

@@ -1,0 +1,153 @@
+#include "engine/semantics/view.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace horolog {
+namespace {
+
+bool runs_in(Scope scope, const Partition& partition, int process) {
+    if (scope == Scope::whole) return true;
+    // An inconsistent partition does not say which processes to leave out.
+    if (partition.conflict) return true;
+    return (partition.sides[process] == Side::environment) == (scope == Scope::environment);
+}
+
+}  // namespace
+
+View::View(const Specification& specification, Scope scope)
+    : specification_{specification},
+      scope_{scope},
+      most_units_{Bound::largest_value / specification.unit.count()},
+      first_slot_{location_index(static_cast<int>(network().processes.size()))},
+      listeners_(network().channels.size()),
+      channel_kinds_(network().channels.size(), hidden_steps),
+      outside_committed_(network().channels.size()) {
+    if (scope != Scope::whole) {
+        outside_sends_ = scope == Scope::environment ? output_steps : input_steps;
+        outside_receives_ = scope == Scope::environment ? input_steps : output_steps;
+    }
+    for (const Symbol& symbol : alphabet().symbols()) {
+        channel_kinds_[symbol.channel] =
+            symbol.direction == Direction::input ? input_steps : output_steps;
+    }
+    for (int process = 0; process < std::ssize(network().processes); ++process) {
+        runs_.push_back(runs_in(scope, specification.partition, process) ? 1 : 0);
+        if (runs(process)) processes_.push_back(process);
+        add_places(process);
+    }
+    number_clocks();
+    for (const int process : processes_) add_ceilings(process);
+}
+
+std::vector<std::int32_t> View::initial_row() const {
+    std::vector<std::int32_t> row{0};
+    for (const Process& process : network().processes) row.push_back(process.initial);
+    for (const Slot& slot : network().slots) row.push_back(slot.initial);
+    return row;
+}
+
+void View::add_places(int index) {
+    const Process& process = network().processes[index];
+    first_place_.push_back(places_.size());
+    for (const Location& location : process.locations) {
+        places_.push_back({&location, {}, {}, {}});
+        has_committed_locations_ |= runs(index) && location.urgency == Urgency::committed;
+    }
+
+    const Edge* previous = nullptr;
+    Exit exit{};
+    for (const Edge& edge : process.edges) {
+        Place& place = places_[first_place_.back() + edge.source];
+        // The copies of one edge stand together and share their label's channels.
+        if (previous == nullptr || previous->label != edge.label) {
+            exit = {nullptr, static_cast<std::uint8_t>(edge.sync == Sync::none ? hidden_steps : 0)};
+            for (const ChannelId channel : process.labels[edge.label].channels) {
+                exit.kinds |= kind_of(channel);
+                exit.may_be_urgent |= network().channels[channel].urgent;
+                std::vector<int>& listeners = listeners_[channel];
+                if (edge.sync == Sync::receive &&
+                    (listeners.empty() || listeners.back() != index)) {
+                    listeners.push_back(index);
+                }
+                const bool outside = !runs(index) || specification_.partition.conflict;
+                const bool counts = scope_ != Scope::implementation || edge.sync == Sync::send;
+                if (outside && counts && place.location->urgency == Urgency::committed) {
+                    outside_committed_[channel] = 1;
+                }
+            }
+        }
+        previous = exit.edge = &edge;
+        if (edge.sync == Sync::receive) {
+            place.receives.push_back(&edge);
+        } else {
+            place.starts.push_back(exit);
+            has_hidden_steps_ |= runs(index) && (exit.kinds & hidden_steps) != 0;
+        }
+    }
+}
+
+void View::number_clocks() {
+    zone_indices_.assign(network().clocks.size(), -1);
+    zone_indices_[0] = 0;
+    const auto number = [&](const Footprint& footprint) {
+        for (const ClockUse& use : footprint.compares) {
+            if (zone_indices_[use.clock] < 0) zone_indices_[use.clock] = dimension_++;
+        }
+    };
+    for (int index = 0; index < std::ssize(network().processes); ++index) {
+        if (!runs(index) && scope_ != Scope::iut_in_whole) continue;
+        const Process& process = network().processes[index];
+        for (const Location& location : process.locations) number(location.footprint);
+        for (const EdgeLabel& label : process.labels) number(label.condition);
+    }
+}
+
+/// A comparison counts in its own location, and backwards along every edge that may leave the
+/// clock alone. A clock in a diagonal constraint has no ceiling: all its values can matter.
+void View::add_ceilings(int index) {
+    const Process& process = network().processes[index];
+    std::vector<std::map<ClockId, Bound>> ceilings(process.locations.size());
+    std::vector<std::pair<int, ClockId>> raised;
+    const auto raise = [&](int location, ClockId clock, Bound bound) {
+        const auto [entry, added] = ceilings[location].try_emplace(clock, bound);
+        if (!added && entry->second >= bound) return;
+        entry->second = bound;
+        raised.emplace_back(location, clock);
+    };
+    const auto note = [&](int location, const Footprint& footprint) {
+        for (const ClockUse& use : footprint.compares) {
+            const Bound bound = Bound::at_most(nanoseconds(std::max<std::int64_t>(use.ceiling, 0)));
+            raise(location, use.clock, use.diagonal ? Bound::none() : bound);
+        }
+    };
+
+    std::vector<std::vector<const Edge*>> entries(process.locations.size());
+    std::vector<bool> seen(process.labels.size());
+    for (const Edge& edge : process.edges) {
+        if (seen[edge.label]) continue;
+        seen[edge.label] = true;
+        entries[edge.target].push_back(&edge);
+        note(edge.source, process.labels[edge.label].condition);
+    }
+    for (int location = 0; location < std::ssize(process.locations); ++location) {
+        note(location, process.locations[location].footprint);
+    }
+    for (std::size_t next = 0; next < raised.size(); ++next) {  // NOLINT(modernize-loop-convert)
+        const auto [location, clock] = raised[next];
+        for (const Edge* edge : entries[location]) {
+            if (!std::ranges::binary_search(process.labels[edge->label].update.sure_resets,
+                                            clock)) {
+                raise(edge->source, clock, ceilings[location][clock]);
+            }
+        }
+    }
+
+    for (std::size_t location = 0; location < ceilings.size(); ++location) {
+        for (const auto& [clock, bound] : ceilings[location]) {
+            places_[first_place_[index] + location].ceilings.push_back({zone_index(clock), bound});
+        }
+    }
+}
+
+}  // namespace horolog

@@ -1,0 +1,127 @@
+// The part of a specification that runs, and the tables that its successors are computed from.
+// In an open view, the other end of each observable channel is outside: an outside sender may give
+// any values, and an outside receiver is always there.
+//
+// A state's row is a counter that belongs to the tracker, each process's location, and the slots.
+// Its zone has the constant zero, a clock that measures time, and the clocks that are compared.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/zones/bound.hpp"
+#include "models/interface/specification.hpp"
+
+namespace horolog {
+
+/// The zone index of the clock that measures time from a point that the zone's owner chooses.
+inline constexpr int time_clock = 1;
+
+enum class Scope : std::uint8_t {
+    whole,
+    environment,
+    /// All that the IUT side may do, whatever the environment does.
+    iut,
+    /// As `iut`, but on states of the whole network, whose environment stands still.
+    iut_in_whole,
+    /// What the IUT side can do without an environment's help, when it runs as an implementation.
+    implementation,
+};
+
+/// Kinds of step, as bits.
+enum StepKinds : std::uint8_t {
+    hidden_steps = 1,
+    input_steps = 2,
+    output_steps = 4,
+    all_steps = 7
+};
+
+class View {
+public:
+    /// An edge, with the kinds of step that it may take part in.
+    struct Exit {
+        const Edge* edge;
+        std::uint8_t kinds;
+        bool may_be_urgent;
+    };
+
+    struct Ceiling {
+        int clock;
+        Bound bound;
+    };
+
+    /// One location of one process.
+    struct Place {
+        const Location* location;
+        /// Edges that send or have no channel.
+        std::vector<Exit> starts;
+        std::vector<const Edge*> receives;
+        /// The clocks that the process may compare before it resets them.
+        std::vector<Ceiling> ceilings;
+    };
+
+    View(const Specification& specification, Scope scope);
+
+    const Specification& specification() const { return specification_; }
+    const Network& network() const { return specification_.network; }
+    const Alphabet& alphabet() const { return specification_.alphabet; }
+    Scope scope() const { return scope_; }
+
+    int row_size() const { return first_slot_ + static_cast<int>(network().slots.size()); }
+    int dimension() const { return dimension_; }
+    static int location_index(int process) { return 1 + process; }
+    int first_slot() const { return first_slot_; }
+    std::vector<std::int32_t> initial_row() const;
+
+    const std::vector<int>& processes() const { return processes_; }
+    bool runs(int process) const { return runs_[process] != 0; }
+    const Place& place(const std::int32_t* row, int process) const {
+        return places_[first_place_[process] + row[location_index(process)]];
+    }
+    /// Every process, running or not, that may receive on the channel.
+    const std::vector<int>& listeners(ChannelId channel) const { return listeners_[channel]; }
+
+    std::uint8_t kind_of(ChannelId channel) const { return channel_kinds_[channel]; }
+    bool is_sent_from_outside(ChannelId c) const { return kind_of(c) == outside_sends_; }
+    bool is_received_outside(ChannelId c) const { return kind_of(c) == outside_receives_; }
+    /// Whether the outside end may leave a committed location, and so let the step go first.
+    bool outside_may_be_committed(ChannelId c) const { return outside_committed_[c] != 0; }
+
+    bool has_hidden_steps() const { return has_hidden_steps_; }
+    bool has_committed_locations() const { return has_committed_locations_; }
+
+    /// -1 for a clock that nothing compares.
+    int zone_index(ClockId clock) const { return zone_indices_[clock]; }
+
+    /// Clamped to a size that no clock reaches within the longest test.
+    std::int64_t nanoseconds(std::int64_t units) const {
+        if (units > most_units_) return Bound::largest_value;
+        return units < -most_units_ ? -Bound::largest_value : units * specification_.unit.count();
+    }
+
+private:
+    void number_clocks();
+    void add_places(int process);
+    void add_ceilings(int process);
+
+    const Specification& specification_;
+    Scope scope_;
+    std::int64_t most_units_;
+    int first_slot_;
+    int dimension_ = time_clock + 1;
+    std::uint8_t outside_sends_ = 0;
+    std::uint8_t outside_receives_ = 0;
+    bool has_hidden_steps_ = false;
+    bool has_committed_locations_ = false;
+    std::vector<int> processes_;
+    std::vector<std::uint8_t> runs_;
+    std::vector<int> zone_indices_;
+    std::vector<std::size_t> first_place_;
+    std::vector<Place> places_;
+    std::vector<std::vector<int>> listeners_;
+    std::vector<std::uint8_t> channel_kinds_;
+    std::vector<std::uint8_t> outside_committed_;
+};
+
+}  // namespace horolog

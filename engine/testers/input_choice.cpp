@@ -1,0 +1,101 @@
+#include "engine/testers/input_choice.hpp"
+
+#include <algorithm>
+
+namespace horolog {
+
+using Kind = Strategy::Kind;
+using Offer = Prospect::Offer;
+
+Choice InputChooser::draw(const Prospect& prospect, Window test) {
+    if (strategy_.kind == Kind::edges) return draw_near_edges(prospect, test);
+    const Offer* offer = draw_offer(prospect, std::nullopt);
+    Window window = offer->window;
+    if (strategy_.kind == Kind::eager) return {window.earliest, offer};
+    if (strategy_.kind == Kind::lazy) return {window.latest, offer};
+    if (strategy_.kind == Kind::bounded) {
+        const Duration cap = strategy_.caps[random_.below(strategy_.caps.size())];
+        window.latest = std::clamp(test.earliest + cap, window.earliest, window.latest);
+    }
+    return {scale_.within(window, random_), offer};
+}
+
+Choice InputChooser::draw_near_edges(const Prospect& prospect, Window test) {
+    const Instant now = test.earliest;
+    const std::vector<Instant>& marks = prospect.marks();
+    const std::uint64_t dice = random_.below(10);
+    Instant at = now;
+    if (dice < 4 && !marks.empty()) {
+        at = beside(marks[random_.below(marks.size())]);
+    } else if (dice == 4) {
+        // A clock that is reset by the next input has no mark yet, but its bound is a constant.
+        at = beside(now + scale_.constant(random_));
+    } else if (dice != 5) {
+        at = scale_.within({now, now + 2 * scale_.constant(random_)}, random_);
+    }
+
+    if (const Offer* offer = draw_offer(prospect, at)) return {at, offer};
+    // Holding an input back is a test too, of time-outs. It also lets a run end in silence.
+    const bool worth_waiting = at > test.latest || (prospect.has_outputs() && random_.one_in(2));
+    if (at > now && at <= prospect.send_by() && worth_waiting) return {at, nullptr};
+
+    const Offer* offer = draw_offer(prospect, std::nullopt);
+    Window window = offer->window;
+    const std::uint64_t end = random_.below(4);
+    if (end == 0) return {window.earliest, offer};
+    if (end == 1 && window.latest < test.latest) return {window.latest, offer};
+    window.latest = std::min(window.latest, window.earliest + 2 * scale_.constant(random_));
+    return {scale_.within(window, random_), offer};
+}
+
+Instant InputChooser::beside(Instant edge) {
+    const std::uint64_t side = random_.below(4);
+    return side == 0 ? edge - scale_.tick() : side == 1 ? edge + scale_.tick() : edge;
+}
+
+const Offer* InputChooser::draw_offer(const Prospect& prospect, std::optional<Instant> at) {
+    candidates_.clear();
+    symbols_.clear();
+    for (const Offer& offer : prospect.offers()) {
+        if (at && !offer.window.contains(*at)) continue;
+        candidates_.push_back(&offer);
+        if (symbols_.empty() || symbols_.back() != offer.symbol) symbols_.push_back(offer.symbol);
+    }
+    if (candidates_.empty()) return nullptr;
+    if (symbols_.size() > 1) {
+        std::ranges::sort(symbols_);
+        symbols_.erase(std::unique(symbols_.begin(), symbols_.end()), symbols_.end());
+        const SymbolId symbol = symbols_[random_.below(symbols_.size())];
+        std::erase_if(candidates_, [&](const Offer* offer) { return offer->symbol != symbol; });
+    }
+    return candidates_[random_.below(candidates_.size())];
+}
+
+std::vector<Instant> InputChooser::all_times(const Prospect& prospect) {
+    std::vector<Instant> times;
+    for (const Offer& offer : prospect.offers()) {
+        times.insert(times.end(), {offer.window.earliest, offer.window.latest});
+    }
+    for (const Instant mark : prospect.marks()) {
+        times.insert(times.end(), {mark - scale_.tick(), mark, mark + scale_.tick()});
+    }
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    // What lies between two edges less than two ticks apart would be missed otherwise.
+    for (std::size_t i = times.size(); i-- > 1;) {
+        const Duration gap = times[i] - times[i - 1];
+        if (gap > Duration{1} && gap < scale_.tick()) times.push_back(times[i - 1] + gap / 2);
+    }
+    std::ranges::sort(times);
+
+    if (strategy_.kind == Kind::lazy) {
+        std::ranges::reverse(times);
+    } else if (strategy_.kind != Kind::eager) {
+        for (std::size_t i = times.size(); i > 1; --i) {
+            std::swap(times[i - 1], times[random_.below(i)]);
+        }
+    }
+    return times;
+}
+
+}  // namespace horolog

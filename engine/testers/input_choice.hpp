@@ -1,0 +1,45 @@
+// Draws the next input and its time from a prospect, by the strategy. Whether the IUT side is
+// ready for it is the tester's business.
+#pragma once
+
+#include <horolog/random.hpp>
+#include <vector>
+
+#include "engine/testers/prospect.hpp"
+#include "engine/testers/strategy.hpp"
+
+namespace horolog {
+
+struct Choice {
+    Instant at;
+    /// Null to give no input until then.
+    const Prospect::Offer* offer = nullptr;
+};
+
+class InputChooser {
+public:
+    InputChooser(Strategy strategy, const TimeScale& scale, Random& random)
+        : strategy_{std::move(strategy)}, scale_{scale}, random_{random} {}
+
+    Strategy::Kind kind() const { return strategy_.kind; }
+
+    /// The prospect must have offers.
+    Choice draw(const Prospect& prospect, Window test);
+
+    /// Every time at which readiness for an input can change, in the strategy's order of liking.
+    std::vector<Instant> all_times(const Prospect& prospect);
+
+private:
+    Choice draw_near_edges(const Prospect& prospect, Window test);
+    /// Each channel is as likely as any other, however many values it has.
+    const Prospect::Offer* draw_offer(const Prospect& prospect, std::optional<Instant> at);
+    Instant beside(Instant edge);
+
+    Strategy strategy_;
+    const TimeScale& scale_;
+    Random& random_;
+    std::vector<const Prospect::Offer*> candidates_;
+    std::vector<SymbolId> symbols_;
+};
+
+}  // namespace horolog

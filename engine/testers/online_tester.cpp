@@ -1,0 +1,161 @@
+#include "engine/testers/online_tester.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace horolog {
+namespace {
+
+using Kind = Strategy::Kind;
+
+/// After so many inputs in one instant the tester lets a unit pass, if the environment may.
+constexpr int longest_burst = 16;
+constexpr int most_draws = 6;
+/// Unless a deadline presses, the search for an input that fits stops here, and resumes later.
+constexpr int most_checks = 500;
+
+}  // namespace
+
+OnlineTester::OnlineTester(const Specification& specification, const OnlineOptions& options)
+    : JudgingTester{specification, options.tolerance},
+      end_{options.duration},
+      allow_silent_{options.allow_silent},
+      random_{options.seed, "tester"},
+      scale_{specification, options.tick, options.duration},
+      chooser_{options.strategy, scale_, random_} {}
+
+void OnlineTester::silence(Instant now, Duration slack) {
+    if (std::exchange(slack_, slack) != slack) checked_ = false;
+    judge_.silence(now, slack);
+}
+
+void OnlineTester::observe(const Event& event) {
+    judge_.observe(event, true);
+    any_event_ = true;
+    checked_ = false;
+    if (event.direction == Direction::input) {
+        inputs_in_instant_ = event.at == last_input_ ? inputs_in_instant_ + 1 : 1;
+        last_input_ = event.at;
+        status_ = Status::none;
+    } else if (planned_.at > event.at) {
+        // An output moves the edges that a plan aimed at. But dropping every plan would starve an
+        // IUT that talks more often than the tester.
+        const Kind kind = chooser_.kind();
+        const bool keep =
+            kind == Kind::edges ? random_.one_in(2) : kind == Kind::random || kind == Kind::bounded;
+        if (!keep) status_ = Status::none;
+    }
+}
+
+Decision OnlineTester::next(Instant now) {
+    const bool due = checked_ && status_ == Status::ready && planned_.at == now;
+    if (!due || now == prospect_.output_by()) {
+        if (now >= end_ && (status_ == Status::none || planned_.at != now)) {
+            finish();
+            return {now};
+        }
+        plan(now);
+    }
+    if (status_ == Status::ready) {
+        if (planned_.at == now) planned_.order = Order::settled;
+        if (due || planned_.at <= judge_.next_check()) return {planned_.at, &planned_};
+    }
+    if (now >= end_) {
+        finish();
+        return {now};
+    }
+    const Instant until = status_ == Status::pause ? std::min(planned_.at, end_) : end_;
+    return {std::min(until, judge_.next_check())};
+}
+
+void OnlineTester::survey(Instant now, bool with_marks) {
+    prospect_.survey(judge_, scale_, {now, end_}, with_marks);
+    if (now == last_input_ && inputs_in_instant_ >= longest_burst) {
+        prospect_.postpone(now, now + judge_.specification().unit);
+    }
+}
+
+void OnlineTester::plan(Instant now) {
+    const Window test{now, end_};
+    survey(now, chooser_.kind() == Kind::edges);
+    checked_ = true;
+
+    const bool keep = chooser_.kind() != Kind::lazy || planned_.at == now;
+    if (status_ == Status::pause && planned_.at > now && planned_.at <= prospect_.send_by()) return;
+    if (status_ >= Status::hoped && keep && planned_.at >= now && is_offered()) {
+        status_ = check(now);
+        if (status_ != Status::none) return;
+    }
+
+    status_ = Status::none;
+    if (prospect_.offers().empty()) return;
+    for (int draw = 0; draw < most_draws && status_ == Status::none; ++draw) {
+        adopt(chooser_.draw(prospect_, test), now);
+    }
+    if (status_ == Status::none) plan_any_input(now);
+}
+
+/// The IUT side is seldom ready, so this tries every input at every time where that can change.
+void OnlineTester::plan_any_input(Instant now) {
+    if (chooser_.kind() != Kind::edges) survey(now, true);
+    const auto& offers = prospect_.offers();
+    int checks = 0;
+    for (const Instant at : chooser_.all_times(prospect_)) {
+        const std::size_t first = random_.below(offers.size());
+        for (std::size_t i = 0; i < offers.size(); ++i) {
+            const Prospect::Offer& offer = offers[(first + i) % offers.size()];
+            if (!offer.window.contains(at)) continue;
+            adopt({at, &offer}, now);
+            if (status_ == Status::ready) return;
+            if (++checks > most_checks && prospect_.send_by() == Instant::max()) {
+                return adopt({now + scale_.constant(random_), nullptr}, now);
+            }
+        }
+    }
+    status_ = Status::none;
+}
+
+void OnlineTester::adopt(Choice choice, Instant now) {
+    planned_.at = choice.at;
+    status_ = Status::pause;
+    if (choice.offer == nullptr) return;
+
+    const Alphabet& alphabet = judge_.specification().alphabet;
+    const auto values = prospect_.values(*choice.offer, alphabet);
+    action_.symbol = choice.offer->symbol;
+    action_.values.assign(values.begin(), values.end());
+    planned_.name = alphabet[action_.symbol].name;
+    planned_.values = action_.values;
+    planned_.order = random_.one_in(2) ? Order::first : Order::settled;
+    status_ = check(now);
+}
+
+OnlineTester::Status OnlineTester::check(Instant now) {
+    const Instant at = planned_.at;
+    if (at > judge_.iut_side().horizon() || at > judge_.environment().horizon())
+        return Status::hoped;
+    // An input on the IUT's deadline, once that instant has settled, would hide a missing output.
+    const bool after_deadline = at == now || planned_.order == Order::settled;
+    if (at > prospect_.output_by() || (at == prospect_.output_by() && after_deadline)) {
+        return Status::hoped;
+    }
+    return judge_.is_ready_for(action_, at) ? Status::ready : Status::none;
+}
+
+bool OnlineTester::is_offered() const {
+    return std::ranges::any_of(prospect_.offers(), [&](const Prospect::Offer& offer) {
+        return offer.symbol == action_.symbol && offer.window.contains(planned_.at) &&
+               std::ranges::equal(prospect_.values(offer, judge_.specification().alphabet),
+                                  action_.values);
+    });
+}
+
+void OnlineTester::finish() {
+    if (any_event_ || allow_silent_) return judge_.conclude({Verdict::pass, Cause::none, end_});
+    judge_.conclude(inconclusive(
+        Cause::no_events, end_,
+        "the test had not a single event; if the environment is meant to be silent, say so with "
+        "--allow-silent"));
+}
+
+}  // namespace horolog

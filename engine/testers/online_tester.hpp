@@ -1,0 +1,64 @@
+// Plays the environment at random. It sends only what the environment can give and every tracked
+// state can take, and checks a planned input again whenever something has happened.
+#pragma once
+
+#include "engine/testers/input_choice.hpp"
+#include "engine/testers/judging_tester.hpp"
+
+namespace horolog {
+
+struct OnlineOptions {
+    std::uint64_t seed = 0;
+    Duration duration{0};
+    Duration tick{1};
+    Tolerance tolerance;
+    Strategy strategy;
+    /// A test without a single event may pass.
+    bool allow_silent = false;
+};
+
+class OnlineTester : public JudgingTester {
+public:
+    OnlineTester(const Specification& specification, const OnlineOptions& options);
+
+    Decision next(Instant now) override;
+    void observe(const Event& event) override;
+    void silence(Instant now, Duration slack) override;
+
+private:
+    enum class Status : std::uint8_t {
+        none,
+        /// No input until the plan's time.
+        pause,
+        /// An input that cannot be checked yet: it is out of sight, or an output must come first.
+        hoped,
+        ready,
+    };
+
+    void survey(Instant now, bool with_marks);
+    void plan(Instant now);
+    void plan_any_input(Instant now);
+    void adopt(Choice choice, Instant now);
+    Status check(Instant now);
+    bool is_offered() const;
+    void finish();
+
+    Instant end_;
+    bool allow_silent_;
+    Random random_;
+    TimeScale scale_;
+    InputChooser chooser_;
+    Prospect prospect_;
+
+    Status status_ = Status::none;
+    Event planned_;
+    Action action_;
+    /// Nothing that the plan rests on has changed since it was checked.
+    bool checked_ = false;
+    Duration slack_{0};
+    bool any_event_ = false;
+    Instant last_input_;
+    int inputs_in_instant_ = 0;
+};
+
+}  // namespace horolog

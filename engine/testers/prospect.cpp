@@ -1,0 +1,94 @@
+#include "engine/testers/prospect.hpp"
+
+#include <algorithm>
+
+namespace horolog {
+namespace {
+
+Instant last_instant(const std::optional<Bound>& deadline) {
+    return deadline ? Instant{Duration{deadline->last()}} : Instant::max();
+}
+
+}  // namespace
+
+void Prospect::survey(Judge& judge, const TimeScale& scale, Window test, bool with_marks) {
+    offers_.clear();
+    values_.clear();
+    marks_.clear();
+    judge.look(test.earliest, test.latest);
+    survey_iut(judge, test, with_marks);
+
+    // The whole network's deadline may be only the IUT's.
+    const Instant environment = last_instant(judge.environment().deadline());
+    if (judge.environment_is_alone() || environment < output_by_) {
+        send_by_ = std::min(send_by_, environment);
+    }
+    survey_offers(judge, scale, test, with_marks);
+}
+
+void Prospect::survey_iut(Judge& judge, Window test, bool with_marks) {
+    const Tracker& tracker = judge.iut_side();
+    const std::optional<Bound> deadline = judge.iut_deadline();
+    bool output_meets_deadline = false;
+    has_outputs_ = false;
+    const auto on_step = [&](const Step& step) {
+        if (with_marks) mark(tracker, step.source, test);
+        if (step.symbol == no_symbol) return;
+        has_outputs_ = true;
+        const std::int64_t frontier = tracker.frontier().time_since_epoch().count();
+        output_meets_deadline |= step.source.at(time_clock, 0).shifted(frontier) == deadline;
+    };
+    tracker.outlook().for_each([&](State state) {
+        try {
+            judge.iut_semantics().steps(state, {hidden_steps | output_steps}, on_step);
+            if (!with_marks) return;
+            judge.iut_semantics().input_guards(state,
+                                               [&](ZoneView zone) { mark(tracker, zone, test); });
+        } catch (const InputError&) {
+            // A faulty guard counts only if the run gets to it.
+        }
+    });
+    // A deadline that no output can meet is one for an input.
+    output_by_ = output_meets_deadline ? last_instant(deadline) : Instant::max();
+    send_by_ = output_meets_deadline ? Instant::max() : last_instant(deadline);
+}
+
+void Prospect::survey_offers(Judge& judge, const TimeScale& scale, Window test, bool with_marks) {
+    const Tracker& tracker = judge.environment();
+    const Instant end = std::min(test.latest, send_by_);
+    const auto on_step = [&](const Step& step) {
+        std::optional<Window> window = scale.window(step.source, tracker.frontier(), end);
+        if (!window || window->latest < test.earliest) return;
+        window->earliest = std::max(window->earliest, test.earliest);
+        const Instant closes = tracker.frontier() + Duration{step.source.at(time_clock, 0).last()};
+        const bool open_ended = closes >= tracker.horizon() && send_by_ == Instant::max();
+        if (open_ended) window->latest = end;
+        if (with_marks && (offers_.empty() || offers_.back().window.earliest != window->earliest ||
+                           offers_.back().window.latest != window->latest)) {
+            mark(tracker, step.source, test);
+        }
+        offers_.push_back({step.symbol, values_.size(), *window, open_ended});
+        values_.insert(values_.end(), step.values.begin(), step.values.end());
+    };
+    tracker.outlook().for_each([&](State state) {
+        if (tracker.has_taken_all(state)) tracker.semantics().steps(state, {input_steps}, on_step);
+    });
+}
+
+void Prospect::mark(const Tracker& tracker, ZoneView zone, Window test) {
+    for (const std::int64_t offset :
+         {-zone.at(0, time_clock).value(), zone.at(time_clock, 0).value()}) {
+        const Instant at = tracker.frontier() + Duration{offset};
+        if (at > test.earliest && at <= test.latest && at < tracker.horizon()) marks_.push_back(at);
+    }
+}
+
+void Prospect::postpone(Instant now, Instant from) {
+    if (send_by_ <= now) return;
+    std::erase_if(offers_, [&](const Offer& offer) { return offer.window.latest <= now; });
+    for (Offer& offer : offers_) {
+        offer.window.earliest = std::clamp(from, offer.window.earliest, offer.window.latest);
+    }
+}
+
+}  // namespace horolog

@@ -1,0 +1,57 @@
+// What the online tester sees ahead if the IUT stays silent: the inputs that the environment can
+// give and when, the times where the model's behaviour changes, and who has to act by when.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/tracking/judge.hpp"
+
+namespace horolog {
+
+class Prospect {
+public:
+    struct Offer {
+        SymbolId symbol;
+        /// Where its values start in the prospect's pool.
+        std::size_t values;
+        Window window;
+        /// Nothing in sight closes the window, so it is taken to last until the test ends.
+        bool open_ended;
+    };
+
+    /// `with_marks` also gathers marks().
+    void survey(Judge& judge, const TimeScale& scale, Window test, bool with_marks);
+
+    /// Keeps the tester from crowding one instant: moves offers to `from`, as far as they allow.
+    void postpone(Instant now, Instant from);
+
+    const std::vector<Offer>& offers() const { return offers_; }
+    std::span<const std::int32_t> values(const Offer& offer, const Alphabet& alphabet) const {
+        return std::span{values_}.subspan(offer.values, alphabet[offer.symbol].carries.size());
+    }
+
+    /// Times at which a guard of either side turns true or false, in no order.
+    const std::vector<Instant>& marks() const { return marks_; }
+
+    /// The tester itself must have acted by then. Instant::max() if nothing in sight binds it.
+    Instant send_by() const { return send_by_; }
+    /// The IUT must have given an output by then. Instant::max() if nothing in sight binds it.
+    Instant output_by() const { return output_by_; }
+    /// Whether waiting may bring an output.
+    bool has_outputs() const { return has_outputs_; }
+
+private:
+    void survey_iut(Judge& judge, Window test, bool with_marks);
+    void survey_offers(Judge& judge, const TimeScale& scale, Window test, bool with_marks);
+    void mark(const Tracker& tracker, ZoneView zone, Window test);
+
+    std::vector<Offer> offers_;
+    std::vector<std::int32_t> values_;
+    std::vector<Instant> marks_;
+    Instant send_by_;
+    Instant output_by_;
+    bool has_outputs_ = false;
+};
+
+}  // namespace horolog

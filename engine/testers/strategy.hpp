@@ -1,0 +1,34 @@
+// How the online tester picks the time of an input.
+#pragma once
+
+#include <cstdint>
+#include <horolog/time.hpp>
+#include <string_view>
+#include <vector>
+
+#include "models/source/input_error.hpp"
+
+namespace horolog {
+
+struct Strategy {
+    enum class Kind : std::uint8_t {
+        /// The edges of guards, the ticks beside them, and delays like the model's constants.
+        edges,
+        /// The start of the input's window.
+        eager,
+        /// The end of its window, or of the test.
+        lazy,
+        /// Anywhere in its window.
+        random,
+        /// Anywhere in its window, within one of `caps` from now.
+        bounded,
+    };
+
+    Kind kind = Kind::edges;
+    std::vector<Duration> caps;
+};
+
+/// "edges", "eager", "lazy", "random" or "bounded:5ms,200ms". Throws InputError.
+Strategy parse_strategy(std::string_view text, const SourceLocation& where);
+
+}  // namespace horolog

@@ -1,0 +1,44 @@
+// A tester is a pure state machine. It is told each event and each silence, and says what to do
+// next. It knows no kernel, socket or file. Any call may throw InputError, for a run-time error in
+// the model, or LimitReached.
+#pragma once
+
+#include <optional>
+
+#include "engine/testers/event.hpp"
+#include "engine/testers/outcome.hpp"
+
+namespace horolog {
+
+/// An output before `at` cancels it.
+struct Decision {
+    Instant at;
+    /// Null to wait. Valid until the next call of the tester.
+    const Event* input = nullptr;
+};
+
+class Tester {
+public:
+    virtual ~Tester() = default;
+
+    /// Asked whenever the IUT has settled, until there is an outcome. An input for now is sent at
+    /// once. For a later time the tester is asked again, unless its order says to send it first.
+    virtual Decision next(Instant now) = 0;
+
+    /// Whether the input that is due is still safe if the IUT's own outputs overtake it.
+    virtual bool may_race(const Event& input) = 0;
+
+    /// An input is told before it is sent, and is not sent if that brings an outcome. An output
+    /// after the outcome can only make its explanation better.
+    virtual void observe(const Event& event) = 0;
+
+    /// No further output has come before `now`. `slack` is as in Event.
+    virtual void silence(Instant now, Duration slack) = 0;
+
+    /// The IUT, a model, can go no further than `at`. That may be the specification's fault too.
+    virtual void iut_is_timelocked(Instant at) = 0;
+
+    virtual const std::optional<Outcome>& outcome() const = 0;
+};
+
+}  // namespace horolog

@@ -1,0 +1,201 @@
+// Judge: who is to blame for a mismatch, and how to say so.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/tracking/expectations.hpp"
+#include "engine/tracking/judge.hpp"
+#include "models/interface/time_text.hpp"
+
+namespace horolog {
+namespace {
+
+using Entry = Expectations::Entry;
+
+/// Whether the tracker's view has a step of one of `kinds` between its last event and `until`.
+bool had_step(const Tracker& tracker, std::uint8_t kinds, Instant until) {
+    Tracker past = tracker.rewound();
+    bool found = false;
+    past.wait(until, [&] {
+        past.outlook().for_each([&](State state) {
+            past.semantics().steps(state, {kinds}, [&](const Step&) { found = true; });
+        });
+    });
+    return found;
+}
+
+/// Whether the zone holds a valuation from which not one nanosecond can pass.
+bool cannot_delay(Semantics& semantics, const std::int32_t* row, const Zone& zone) {
+    Zone later = zone;
+    semantics.delay(row, later);
+    if (!later.confine(time_clock, 1, 1)) return true;
+    for (int clock = time_clock; clock < semantics.view().dimension(); ++clock) {
+        later.shift(clock, -1);
+    }
+    return !later.view().includes(zone);
+}
+
+}  // namespace
+
+void Judge::fail(Cause cause, Instant at, std::string reason, std::vector<std::string> expected) {
+    if (outcome_) return;
+    outcome_ = {doubt_ ? Verdict::inconclusive : Verdict::fail, cause, at, std::move(reason),
+                std::move(expected)};
+    if (doubt_) outcome_->reason += ", but " + *doubt_;
+    for (const Move& move : iut_side().last_moves()) {
+        const std::string text = describe(specification_.network, move);
+        if (iut_semantics_.view().runs(move.process) &&
+            !std::ranges::count(outcome_->taken, text)) {
+            outcome_->taken.push_back(text);
+        }
+    }
+}
+
+void Judge::explain_silence(Bound deadline, bool iut_is_stuck) {
+    const Instant at{Duration{deadline.value()}};
+    const Instant beyond{Duration{deadline.last() + 1}};
+    const std::string by = (deadline.is_strict() ? "before " : "by ") + to_text(at);
+    const auto nobody = [&](Cause cause, const std::string& reason) {
+        conclude(inconclusive(cause, at, reason));
+    };
+    for (const Tracker::Pending& input : environment_.pending()) {
+        const auto untaken = [&](const Tracker& tracker) {
+            bool taken = false;
+            const auto index = &input - environment_.pending().data();
+            tracker.outlook().for_each([&](State state) { taken |= state.row[0] > index; });
+            return !taken;
+        };
+        if (!iut_is_stuck && input.window.latest == at && untaken(environment_)) {
+            return nobody(Cause::illegal_input,
+                          fmt::format("the model does not allow input '{}' at {}",
+                                      specification_.alphabet.text(input.action),
+                                      to_text(input.window.earliest)));
+        }
+    }
+
+    const bool had_input = had_step(environment_, input_steps, beyond);
+    if (specification_.partition.conflict) {
+        iut_is_stuck = !had_input;
+    } else if (!iut_) {
+        iut_is_stuck = iut_deadline().has_value();
+    }
+    if (!iut_is_stuck && had_input) {
+        return nobody(Cause::missed_input, "the model needs an input " + by + ", and none came");
+    }
+    if (!iut_is_stuck) {
+        return nobody(Cause::model_deadlock, "the environment can neither wait nor act " + by);
+    }
+
+    const Expectations expectations{iut_side(), iut_semantics_, at};
+    if (expectations.entries().empty()) {
+        return nobody(had_input ? Cause::missed_input : Cause::model_deadlock,
+                      had_input ? "the model needs an input " + by + ", and none came"
+                                : "the model deadlocks: it can neither wait nor act " + by);
+    }
+    for (const Entry& entry : expectations.entries()) {
+        if (!std::ranges::count(awaited_, entry.action)) awaited_.push_back(entry.action);
+    }
+    const std::string what =
+        awaited_.size() == 1 ? fmt::format("output '{}'", specification_.alphabet.text(awaited_[0]))
+                             : "an output";
+    fail(Cause::missing, at, fmt::format("{} is missing: it was due {}", what, by),
+         expectations.lines(at));
+}
+
+void Judge::explain_late(const Event& event) {
+    if (event.direction == Direction::output && outcome_->cause == Cause::missing &&
+        std::ranges::count(awaited_, action_) > 0) {
+        outcome_->cause = Cause::late;
+        outcome_->reason = fmt::format(
+            "output '{}' is late: it came at {}, {}{}", event.text(), to_text(event.at),
+            event.at == outcome_->at ? "and was due before that"
+                                     : to_text(event.at - outcome_->at) + " after its deadline",
+            doubt_ ? ", but " + *doubt_ : "");
+    }
+    awaited_.clear();
+}
+
+void Judge::explain_output(const Event& event, Window window) {
+    const Expectations expectations{iut_side(), iut_semantics_, event.at};
+    const auto mismatch = [&](Cause cause, const std::string& what) {
+        fail(cause, event.at, fmt::format("output '{}' {}", event.text(), what),
+             expectations.lines(window.earliest));
+    };
+    if (action_.symbol == no_symbol) return mismatch(Cause::undeclared, "is not declared");
+    if (const std::size_t count = specification_.alphabet[action_.symbol].carries.size();
+        count != action_.values.size()) {
+        return mismatch(Cause::wrong,
+                        fmt::format("should carry {} value{}", count, count == 1 ? "" : "s"));
+    }
+
+    const std::int64_t now = event.at.time_since_epoch().count();
+    std::optional<std::int64_t> opens;
+    std::optional<std::int64_t> closed;
+    for (const Entry& entry : expectations.entries()) {
+        if (entry.action != action_) continue;
+        if (-entry.opens.last() > now) {
+            opens = std::min(opens.value_or(INT64_MAX), -entry.opens.value());
+        }
+        if (entry.closes.last() < now) closed = std::max(closed.value_or(0), entry.closes.value());
+    }
+    const auto by = [](std::int64_t gap) { return gap == 0 ? "just" : to_text(Duration{gap}); };
+    if (opens && (!closed || *opens - now < now - *closed)) {
+        return mismatch(Cause::early, fmt::format("is {} too early", by(*opens - now)));
+    }
+    if (closed) return mismatch(Cause::late, fmt::format("is {} too late", by(now - *closed)));
+    mismatch(Cause::wrong, "is not allowed here");
+}
+
+/// The closed network cannot do the output. That is the IUT's fault only if its side cannot.
+void Judge::explain_refusal(const Event& event, Window window) {
+    if (!iut_) {
+        Tracker alone = environment_.continued_in(iut_semantics_);
+        const auto& carries = specification_.alphabet[action_.symbol].carries;
+        // Values that the receiver fills in are wrong if the closed network could give others.
+        bool other_values = false;
+        Action action = action_;
+        const auto on_channel = [&](Semantics& semantics, Tracker& tracker, auto visit) {
+            tracker.look(window.latest, window.latest);
+            tracker.slice(window, slice_);
+            slice_.for_each([&](State state) {
+                semantics.steps(state, {output_steps}, [&](const Step& step) {
+                    if (step.symbol == action_.symbol) visit(step);
+                });
+            });
+        };
+        if (std::ranges::any_of(carries, &Carried::written_by_receiver)) {
+            on_channel(environment_semantics_, environment_,
+                       [&](const Step&) { other_values = true; });
+            on_channel(iut_semantics_, alone, [&](const Step& step) {
+                for (std::size_t i = 0; i < carries.size(); ++i) {
+                    if (carries[i].written_by_receiver) action.values[i] = step.values[i];
+                }
+            });
+        }
+        if (other_values || !alone.take(action, window)) return explain_output(event, window);
+    }
+    conclude(inconclusive(
+        Cause::refused_output, event.at,
+        fmt::format("the environment refuses output '{}', which the IUT may give", event.text())));
+}
+
+void Judge::check_dead_end(Instant at) {
+    Tracker tracker = iut_side().rewound().continued_in(iut_semantics_);
+    if (outcome_ || tracker.wait(at) || tracker.frontier() > at) return;
+    tracker.look(at, at);
+    tracker.slice(Window::at(at), slice_);
+    bool found = false;
+    slice_.for_each([&](State state) {
+        std::vector<Zone> idle{Zone{state.zone}};
+        iut_semantics_.steps(state, {hidden_steps | output_steps},
+                             [&](const Step& step) { subtract(idle, step.source); });
+        for (const Zone& zone : idle) found |= cannot_delay(iut_semantics_, state.row, zone);
+    });
+    if (found) {
+        conclude(
+            inconclusive(Cause::model_deadlock, at,
+                         "the model deadlocks: it can neither wait nor act at " + to_text(at)));
+    }
+}
+
+}  // namespace horolog

@@ -1,0 +1,192 @@
+// Judge: following the run. What a mismatch means is decided in blame.cpp.
+#include "engine/tracking/judge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/tracking/separation.hpp"
+#include "engine/tracking/uptake.hpp"
+#include "models/interface/time_text.hpp"
+
+namespace horolog {
+namespace {
+
+std::string doubt_about(const std::string& input, Instant at) {
+    return fmt::format("not every state of the model could take input '{}' at {}", input,
+                       to_text(at));
+}
+
+}  // namespace
+
+Judge::Judge(const Specification& specification, Tolerance tolerance)
+    : specification_{specification},
+      tolerance_{tolerance},
+      environment_semantics_{
+          specification, sides_are_independent(specification) ? Scope::environment : Scope::whole},
+      iut_semantics_{specification,
+                     iut_side_stands_alone(specification) ? Scope::iut : Scope::iut_in_whole},
+      environment_{environment_semantics_, environment_semantics_.initial_set()},
+      slice_{iut_semantics_.empty_set()} {
+    if (iut_semantics_.view().scope() == Scope::iut) {
+        iut_.emplace(iut_semantics_, iut_semantics_.initial_set());
+    }
+}
+
+bool Judge::environment_is_alone() const {
+    return environment_semantics_.view().scope() == Scope::environment;
+}
+
+void Judge::conclude(Outcome outcome) {
+    if (!outcome_) outcome_ = std::move(outcome);
+}
+
+void Judge::observe(const Event& event, bool ready) {
+    silence(event.at, event.slack);
+    const bool known = resolve(event);
+    if (outcome_) return explain_late(event);
+    if (event.direction == Direction::output) {
+        return known ? output(event) : explain_output(event, {environment_.frontier(), event.at});
+    }
+    if (known) return input(event, ready);
+    conclude(inconclusive(Cause::illegal_input, event.at,
+                          fmt::format("the interface has no input '{}'", event.text())));
+}
+
+bool Judge::resolve(const Event& event) {
+    action_.symbol = specification_.alphabet.find(event.name, event.direction);
+    action_.values = event.values;
+    return action_.symbol != no_symbol &&
+           action_.values.size() == specification_.alphabet[action_.symbol].carries.size();
+}
+
+void Judge::silence(Instant now, Duration slack) {
+    slack_ = slack;
+    const Instant until = now - tolerance_.output - slack;
+    if (!outcome_ && until > environment_.frontier()) wait(until);
+}
+
+void Judge::wait(Instant until) {
+    std::function<void()> on_outlook;
+    if (!iut_side().pending().empty()) {
+        on_outlook = [this, &until] {
+            check_pending_inputs(std::min(until, iut_side().horizon()));
+        };
+    }
+    const std::optional<Impasse> iut = iut_ ? iut_->wait(until, on_outlook) : std::nullopt;
+    // Whichever side gives out first decides, so the other need not go much further.
+    if (iut) until = std::min(until, Instant{Duration{iut->deadline.last() + 1}});
+    const std::optional<Impasse> other = environment_.wait(until, iut_ ? nullptr : on_outlook);
+    if (!iut && !other) return;
+
+    const bool iut_first = iut && (!other || iut->deadline <= other->deadline);
+    const Impasse& first = iut_first ? *iut : *other;
+    if (first.error) std::rethrow_exception(first.error);
+    explain_silence(first.deadline, iut_first);
+}
+
+void Judge::input(const Event& event, bool ready) {
+    const Window window{event.at, event.at + tolerance_.input + event.slack};
+    if (event.order == Order::racing || window.latest > environment_.frontier()) {
+        if (iut_) iut_->post(action_, window);
+        environment_.post(action_, environment_is_alone() ? Window::at(event.at) : window);
+        return;
+    }
+
+    if (!ready && !doubt_) {
+        iut_side().look(event.at, event.at);
+        if (!is_ready_for(action_, event.at)) doubt_ = doubt_about(event.text(), event.at);
+    }
+    // Alone, a side can run into an error that the other side would have prevented.
+    std::exception_ptr error;
+    bool given = true;
+    try {
+        given = environment_.take(action_, window);
+    } catch (const InputError&) {
+        error = std::current_exception();
+    }
+    if (!given || (iut_ && !iut_->take(action_, window))) {
+        const char* who = given                    ? "the IUT side cannot take"
+                          : environment_is_alone() ? "the environment cannot give"
+                                                   : "the model does not allow";
+        return conclude(inconclusive(Cause::illegal_input, event.at,
+                                     fmt::format("{} input '{}' here", who, event.text())));
+    }
+    if (error) std::rethrow_exception(error);
+}
+
+void Judge::output(const Event& event) {
+    const Window window{environment_.frontier(), event.at};
+    if (!iut_side().pending().empty()) {
+        iut_side().look(event.at, event.at);
+        check_pending_inputs(event.at);
+    }
+    if (iut_ && !iut_->take(action_, window)) return explain_output(event, window);
+    if (!environment_.take(action_, window)) explain_refusal(event, window);
+}
+
+/// Raises a doubt if a pending input may have reached a state that cannot take it.
+void Judge::check_pending_inputs(Instant until) {
+    Tracker& tracker = iut_side();
+    for (std::int32_t index = 0; !doubt_ && index < std::ssize(tracker.pending()); ++index) {
+        const auto& [action, window] = tracker.pending()[index];
+        tracker.slice({window.earliest, std::min(window.latest, until)}, slice_);
+        if (!all_can_take(iut_semantics_, slice_, action, [&](State state) {
+                return state.row[0] == index && !is_mid_sequence(iut_semantics_.view(), state);
+            })) {
+            doubt_ = doubt_about(specification_.alphabet.text(action), window.earliest);
+        }
+    }
+}
+
+void Judge::look(Instant now, Instant limit) {
+    // One nanosecond more tells a deadline at the limit from none.
+    const Instant least = std::max(now, environment_.frontier() + Duration{1});
+    environment_.look(least, limit + Duration{1});
+    if (iut_) iut_->look(least, limit + Duration{1});
+}
+
+std::optional<Bound> Judge::iut_deadline() {
+    if (iut_) return iut_->deadline();
+    if (!environment_.deadline() || specification_.partition.conflict) return std::nullopt;
+    Tracker alone = environment_.continued_in(iut_semantics_);
+    const Instant beyond{Duration{environment_.deadline()->last() + 1}};
+    alone.look(beyond, beyond);
+    return alone.deadline();
+}
+
+Instant Judge::next_check() const {
+    const auto of = [](const Tracker& tracker) {
+        const std::optional<Bound> deadline = tracker.deadline();
+        return deadline ? Instant{Duration{deadline->last() + 1}} : tracker.horizon();
+    };
+    const Instant earliest = iut_ ? std::min(of(*iut_), of(environment_)) : of(environment_);
+    return earliest + tolerance_.output + slack_;
+}
+
+bool Judge::is_ready_for(const Action& input, Instant at) {
+    Tracker& tracker = iut_side();
+    if (!tolerance_.is_zero() || slack_ > Duration{0}) {
+        Tracker later = tracker;
+        return !later.wait(at - tolerance_.output - slack_) &&
+               is_ready_throughout(later, input, {at, at + tolerance_.input + slack_});
+    }
+    tracker.slice(Window::at(at), slice_);
+    return all_can_take(iut_semantics_, slice_, input,
+                        [&tracker](State state) { return tracker.has_taken_all(state); });
+}
+
+bool Judge::is_ready_for_race(const Event& input) {
+    return iut_ && resolve(input) && is_ready_throughout(*iut_, action_, Window::at(input.at));
+}
+
+bool Judge::is_ready_throughout(const Tracker& tracker, const Action& input, Window window) {
+    Tracker unseen = tracker.with_unseen_outputs();
+    unseen.look(window.latest, window.latest);
+    unseen.slice(window, slice_);
+    return !slice_.empty() && all_can_take(iut_semantics_, slice_, input, [&](State state) {
+        return unseen.has_taken_all(state) && !is_mid_sequence(iut_semantics_.view(), state);
+    });
+}
+
+}  // namespace horolog

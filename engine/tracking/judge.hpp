@@ -1,0 +1,90 @@
+// Decides relativized timed ioco for a stream of events and silences.
+//
+// It tracks the IUT side alone, so that blame never depends on what the environment might have
+// done, and beside it the environment. Where the two meet only in events, that pair is exactly the
+// closed network. Where they are tied more closely (committed locations, urgency, shared data), the
+// second tracker follows the whole network. Where the IUT side cannot even run alone, it is
+// projected out of the whole network's states when needed.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/testers/event.hpp"
+#include "engine/testers/outcome.hpp"
+#include "engine/tracking/tracker.hpp"
+
+namespace horolog {
+
+class Judge {
+public:
+    Judge(const Specification& specification, Tolerance tolerance);
+    Judge(const Judge&) = delete;
+    Judge& operator=(const Judge&) = delete;
+
+    /// Events come in order of time. `ready` says that is_ready_for() has already been asked.
+    void observe(const Event& event, bool ready = false);
+    void silence(Instant now, Duration slack);
+    /// Ends the run inconclusive if some state of the IUT side is a dead end at `at`.
+    void check_dead_end(Instant at);
+    /// Ends the run, unless it has ended.
+    void conclude(Outcome outcome);
+
+    const std::optional<Outcome>& outcome() const { return outcome_; }
+
+    // For planning.
+
+    const Specification& specification() const { return specification_; }
+    Tolerance tolerance() const { return tolerance_; }
+    /// The environment alone, or the whole network.
+    Tracker& environment() { return environment_; }
+    bool environment_is_alone() const;
+    /// The IUT side alone, or else the same as environment().
+    Tracker& iut_side() { return iut_ ? *iut_ : environment_; }
+    /// Gives the IUT side's steps from the states of iut_side().
+    Semantics& iut_semantics() { return iut_semantics_; }
+
+    /// Explores both sides from `now` towards `limit`.
+    void look(Instant now, Instant limit);
+    /// After look(): the bound that the IUT side puts on silence, if it is in sight.
+    std::optional<Bound> iut_deadline();
+    /// After look(): the first time at which silence may bring an outcome, or more comes in sight.
+    Instant next_check() const;
+    /// After look(): whether every state can take the input, if silence lasts until `at`.
+    bool is_ready_for(const Action& input, Instant at);
+    /// As above for an input at the frontier, even after outputs that overtake it.
+    bool is_ready_for_race(const Event& input);
+
+private:
+    /// Sets `action_`. False if the alphabet has no such action.
+    bool resolve(const Event& event);
+    void input(const Event& event, bool ready);
+    void output(const Event& event);
+    void wait(Instant until);
+    void check_pending_inputs(Instant until);
+    bool is_ready_throughout(const Tracker& tracker, const Action& input, Window window);
+
+    // In blame.cpp.
+    void explain_silence(Bound deadline, bool iut_is_stuck);
+    void explain_output(const Event& event, Window window);
+    void explain_refusal(const Event& event, Window window);
+    void explain_late(const Event& event);
+    void fail(Cause cause, Instant at, std::string reason, std::vector<std::string> expected);
+
+    const Specification& specification_;
+    Tolerance tolerance_;
+    Semantics environment_semantics_;
+    Semantics iut_semantics_;
+    Tracker environment_;
+    std::optional<Tracker> iut_;
+    /// The first input that only some states could take.
+    std::optional<std::string> doubt_;
+    std::optional<Outcome> outcome_;
+    /// After a missed deadline, the outputs that would have met it.
+    std::vector<Action> awaited_;
+    Duration slack_{0};
+    Action action_;
+    StateSet slice_;
+};
+
+}  // namespace horolog

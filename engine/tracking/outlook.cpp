@@ -1,0 +1,117 @@
+// Tracker: exploring what silence can lead to.
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "engine/tracking/tracker.hpp"
+#include "models/interface/time_text.hpp"
+
+namespace horolog {
+
+const StateSet& Tracker::look(Instant least, Instant most) {
+    const Duration shortest = std::max({least, latest_, frontier_}) - frontier_;
+    if (looked_ && *looked_ >= shortest && (horizon() >= most || *looked_ >= stride_)) {
+        return outlook_;
+    }
+
+    // The zones of a slice grow much faster than its length, so short slices are cheaper in all.
+    // Strides are the unit times a power of two, which lets a periodic set meet itself again.
+    const Duration unit = semantics_->view().specification().unit;
+    const std::size_t budget = 96 + 12 * states_.entries();
+    while (true) {
+        const Duration length = std::max(shortest, std::min(most - frontier_, stride_));
+        const bool divisible = length > std::max(shortest, unit);
+        if (explore(length, divisible ? budget : std::numeric_limits<std::size_t>::max())) {
+            if (length == stride_ && outlook_.entries() < budget / 4) {
+                stride_ = std::min(2 * stride_, 2 * longest_time);
+            }
+            return outlook_;
+        }
+        // The slice overflowed before all of it was seen, so aim well below what it reached.
+        const Duration limit = std::min(length, Duration{reach_.value()}) / 2;
+        for (stride_ = unit; stride_ * 2 <= limit;) stride_ *= 2;
+    }
+}
+
+bool Tracker::explore(Duration length, std::size_t budget) {
+    const bool eventful = unseen_ != hidden_steps || semantics_->view().has_hidden_steps();
+    looked_.reset();
+    outlook_.clear();
+    fault_.reset();
+    reach_ = Bound::below(0);
+    states_.for_each([&](State state) {
+        zone_ = state.zone;
+        if (eventful) semantics_->extrapolate(state.row, zone_);
+        enter(state.row, length);
+    });
+    for (std::size_t next = 0; (eventful || !pending_.empty()) && next < outlook_.entries();
+         ++next) {
+        if (outlook_.entries() > budget) return false;
+        if (outlook_.is_live(next)) expand(outlook_[next], length);
+    }
+    looked_ = length;
+    return true;
+}
+
+void Tracker::expand(State state, Duration length) {
+    // The outlook grows meanwhile, and may move.
+    const int row_size = semantics_->view().row_size();
+    row_.assign(state.row, state.row + row_size);
+    from_ = state.zone;
+    const auto follow = [&](const Step& step) {
+        if (step.error) return defer(step.source, step.error);
+        zone_ = step.source;
+        semantics_->arrive(step.target, step.resets, zone_);
+        enter(step.target, length);
+    };
+    try {
+        semantics_->steps({row_.data(), from_}, {unseen_}, follow);
+        if (has_taken_all({row_.data(), from_})) return;
+        const Pending& input = pending_[row_[0]++];
+        const std::int64_t opens = (input.window.earliest - frontier_).count();
+        if (from_.constrain({0, time_clock, Bound::at_most(-opens)})) {
+            semantics_->steps({row_.data(), from_}, Wanted::only(input.action), follow);
+        }
+    } catch (const InputError&) {
+        defer(from_, std::current_exception());
+    }
+}
+
+/// Adds `zone_` and the delays from it.
+void Tracker::enter(const std::int32_t* row, Duration length) {
+    if (row[0] < std::ssize(pending_)) {
+        length = std::min(length, pending_[row[0]].window.latest - frontier_);
+    }
+    try {
+        semantics_->delay(row, zone_);
+    } catch (const InputError&) {
+        defer(zone_, std::current_exception());
+    }
+    if (!zone_.constrain({time_clock, 0, Bound::at_most(length.count())})) return;
+    reach_ = std::max(reach_, zone_.at(time_clock, 0));
+    outlook_.insert(row, zone_);
+}
+
+void Tracker::defer(ZoneView zone, std::exception_ptr error) {
+    const Bound before = zone.at(0, time_clock).negated();
+    const Bound deadline = before.shifted(frontier_.time_since_epoch().count());
+    if (!fault_ || deadline < fault_->deadline) fault_ = Impasse{deadline, std::move(error)};
+}
+
+std::optional<Bound> Tracker::deadline() const {
+    if (reach_ == Bound::at_most(looked_->count())) return std::nullopt;
+    return reach_.shifted(frontier_.time_since_epoch().count());
+}
+
+void Tracker::slice(Window window, StateSet& into) {
+    into.clear();
+    outlook_.for_each([&](State state) {
+        zone_ = state.zone;
+        if (zone_.confine(time_clock, (window.earliest - frontier_).count(),
+                          (window.latest - frontier_).count())) {
+            into.insert(state.row, zone_);
+        }
+    });
+}
+
+}  // namespace horolog

@@ -1,0 +1,173 @@
+// Tracker: events and silence. The outlook is explored in outlook.cpp.
+#include "engine/tracking/tracker.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "models/interface/time_text.hpp"
+
+namespace horolog {
+
+Tracker::Tracker(Semantics& semantics, StateSet start, Instant frontier)
+    : semantics_{&semantics},
+      frontier_{frontier},
+      latest_{frontier},
+      states_{std::move(start)},
+      outlook_{semantics.empty_set()},
+      stride_{2 * longest_time},
+      anchor_{outlook_},
+      snapshot_{outlook_},
+      next_{outlook_} {
+    states_.for_each([&](State state) {
+        latest_ = std::max(latest_, frontier_ + Duration{state.zone.at(time_clock, 0).value()});
+    });
+}
+
+std::optional<Impasse> Tracker::wait(Instant until, const std::function<void()>& on_outlook) {
+    for (std::size_t slices = 0; frontier_ < until; ++slices) {
+        if (!looked_ || horizon() == frontier_) look(frontier_ + Duration{1}, until);
+        if (on_outlook) on_outlook();
+        const Instant stop = std::min(until, horizon());
+        const Bound needed = Bound::at_most(stop.time_since_epoch().count());
+        if (fault_ && fault_->deadline < needed) return fault_;
+        if (const auto last = deadline(); last && *last < needed) return Impasse{*last, nullptr};
+        advance(stop - frontier_);
+        if (frontier_ < until) frontier_ += skip_cycles(until - frontier_, slices);
+    }
+    return std::nullopt;
+}
+
+void Tracker::advance(Duration by) {
+    if (!anchor_frontier_) {
+        std::swap(anchor_, states_);
+        anchor_frontier_ = frontier_;
+        anchor_pending_ = pending_;
+    }
+    const Instant frontier = frontier_ + by;
+    latest_ = std::max(latest_, frontier);
+    // Every state has taken the inputs whose windows have closed.
+    const auto open = std::ranges::find_if(
+        pending_, [&](const Pending& input) { return input.window.latest >= frontier; });
+    const auto closed = static_cast<std::int32_t>(open - pending_.begin());
+    pending_.erase(pending_.begin(), open);
+
+    states_.clear();
+    outlook_.for_each([&](State state) {
+        zone_ = state.zone;
+        if (!zone_.confine(time_clock, by.count(), (latest_ - frontier_).count())) return;
+        zone_.shift(time_clock, -by.count());
+        if (closed > 0) {
+            row_.assign(state.row, state.row + semantics_->view().row_size());
+            row_[0] -= closed;
+            state.row = row_.data();
+        }
+        states_.insert(state.row, zone_);
+    });
+    frontier_ = frontier;
+    looked_.reset();
+}
+
+/// Once the set is what it was some time ago, whole multiples of that time change nothing. The
+/// earlier set is renewed after 1, 2, 4, ... slices, as in Brent's cycle search.
+Duration Tracker::skip_cycles(Duration remaining, std::size_t slices) {
+    next_.clear();
+    states_.for_each([&](State state) {
+        zone_ = state.zone;
+        semantics_->extrapolate(state.row, zone_);
+        next_.insert(state.row, zone_);
+    });
+    if (slices == 0 || !pending_.empty() || latest_ > frontier_) snapshot_.clear();
+    if (!pending_.empty() || latest_ > frontier_) return Duration{0};
+
+    if (snapshot_.covers(next_) && next_.covers(snapshot_)) {
+        const Duration period = frontier_ - snapshot_frontier_;
+        snapshot_.clear();
+        return remaining / period * period;
+    }
+    if (std::has_single_bit(slices + 1)) {
+        std::swap(snapshot_, next_);
+        snapshot_frontier_ = frontier_;
+    }
+    return Duration{0};
+}
+
+bool Tracker::take(const Action& action, Window window) {
+    const View& view = semantics_->view();
+    // Where nothing can happen unseen, the set is already all that this instant allows.
+    const bool complete = window.latest == frontier_ && latest_ <= frontier_ && pending_.empty() &&
+                          unseen_ == hidden_steps && !view.has_hidden_steps();
+    const StateSet& from = complete ? states_ : look(window.latest, window.latest);
+    const Bound reached = Bound::at_most(window.latest.time_since_epoch().count());
+    if (!complete && fault_ && fault_->deadline < reached) std::rethrow_exception(fault_->error);
+
+    const bool is_input = view.alphabet()[action.symbol].direction == Direction::input;
+    constexpr std::size_t most_moves_kept = 3;
+    bool moved = false;
+    next_.clear();
+    from.for_each([&](State state) {
+        if (is_input && !has_taken_all(state)) return;
+        if (!complete) {
+            from_ = state.zone;
+            if (!from_.confine(time_clock, (window.earliest - frontier_).count(),
+                               (window.latest - frontier_).count())) {
+                return;
+            }
+            state.zone = from_;
+        }
+        semantics_->steps(state, Wanted::only(action), [&](const Step& step) {
+            if (step.error) std::rethrow_exception(step.error);
+            zone_ = step.source;
+            semantics_->arrive(step.target, step.resets, zone_);
+            next_.insert(step.target, zone_);
+
+            if (!std::exchange(moved, true)) last_moves_.clear();
+            for (const Move& move : step.moves) {
+                if (last_moves_.size() < most_moves_kept) last_moves_.push_back(move);
+            }
+        });
+    });
+    if (!moved) return false;
+    std::swap(states_, next_);
+    latest_ = std::max(latest_, window.latest);
+    start_from_event();
+    return true;
+}
+
+void Tracker::post(const Action& input, Window window) {
+    // Inputs arrive in order, so a later one cannot close before an earlier one.
+    if (!pending_.empty()) window.latest = std::max(window.latest, pending_.back().window.latest);
+    pending_.push_back({input, window});
+    last_moves_.clear();
+    start_from_event();
+}
+
+void Tracker::start_from_event() {
+    looked_.reset();
+    anchor_frontier_.reset();
+}
+
+Tracker Tracker::with_unseen_outputs() const {
+    Tracker copy{*semantics_, states_, frontier_};
+    copy.pending_ = pending_;
+    copy.unseen_ = hidden_steps | output_steps;
+    return copy;
+}
+
+Tracker Tracker::rewound() const {
+    Tracker copy{*semantics_, anchor_frontier_ ? anchor_ : states_,
+                 anchor_frontier_.value_or(frontier_)};
+    copy.pending_ = anchor_frontier_ ? anchor_pending_ : pending_;
+    copy.last_moves_ = last_moves_;
+    copy.stride_ = stride_;
+    return copy;
+}
+
+Tracker Tracker::continued_in(Semantics& semantics) const {
+    Tracker copy{semantics, looked_ ? outlook_ : states_, frontier_};
+    copy.pending_ = pending_;
+    copy.last_moves_ = last_moves_;
+    return copy;
+}
+
+}  // namespace horolog

@@ -1,0 +1,117 @@
+// The set of all states of a view that explain the events and the silence so far. It is exact, but
+// for stopwatches.
+//
+// An event's time is a window. An input whose place among the outputs is uncertain is pending: it
+// acts as a hidden step within its window, and each state counts the pending inputs that it has
+// taken. The time clock counts from the frontier, up to which the IUT is known to have been silent.
+// With exact stamps every state is at the frontier; otherwise some are later.
+//
+// The future is explored in slices, sized so that each holds few zones. The explored slice is the
+// outlook: testers plan from it, and waiting cuts the next set out of it.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "engine/semantics/semantics.hpp"
+#include "engine/semantics/time_scale.hpp"
+
+namespace horolog {
+
+/// Where a silence stops being explained.
+struct Impasse {
+    /// On the time since the start of the run.
+    Bound deadline;
+    /// Set if the model runs into an error there, rather than out of time.
+    std::exception_ptr error;
+};
+
+class Tracker {
+public:
+    struct Pending {
+        Action action;
+        Window window;
+    };
+
+    /// `start` holds states at `frontier` or later. Copies of a tracker share the semantics.
+    Tracker(Semantics& semantics, StateSet start, Instant frontier = {});
+
+    Semantics& semantics() const { return *semantics_; }
+    Instant frontier() const { return frontier_; }
+    const std::vector<Pending>& pending() const { return pending_; }
+    bool has_taken_all(State state) const { return state.row[0] == std::ssize(pending_); }
+
+    /// The states that silence can reach, up to horizon(): at least `least`, and `most` if cheap.
+    const StateSet& look(Instant least, Instant most);
+    const StateSet& outlook() const { return outlook_; }
+    Instant horizon() const { return frontier_ + *looked_; }
+    /// After look(): the bound on silence, on the time since the start, if within the horizon.
+    std::optional<Bound> deadline() const;
+    /// After look(): replaces `into` by the outlook's states within the window.
+    void slice(Window window, StateSet& into);
+
+    /// Moves the frontier. After an impasse, the outlook is the last one that had states.
+    /// `on_outlook` sees each slice, but not those that only repeat earlier ones.
+    std::optional<Impasse> wait(Instant until, const std::function<void()>& on_outlook = {});
+
+    /// An output, or an input that follows all earlier events. The frontier is at the window's
+    /// start. False, with nothing changed, if no state can do it.
+    bool take(const Action& action, Window window);
+
+    /// An input that later outputs may have overtaken.
+    void post(const Action& input, Window window);
+
+    /// A copy that takes outputs to be hidden, to see what may happen before they are observed.
+    Tracker with_unseen_outputs() const;
+
+    /// A copy as it was just after the last event.
+    Tracker rewound() const;
+
+    /// A copy whose states are this outlook's, under another view with the same layout.
+    Tracker continued_in(Semantics& semantics) const;
+
+    /// The edges that took the last event, if it was not pending. At most a few.
+    const std::vector<Move>& last_moves() const { return last_moves_; }
+
+private:
+    bool explore(Duration length, std::size_t budget);
+    void expand(State state, Duration length);
+    void enter(const std::int32_t* row, Duration length);
+    void defer(ZoneView zone, std::exception_ptr error);
+    void advance(Duration by);
+    void start_from_event();
+    Duration skip_cycles(Duration remaining, std::size_t slices);
+
+    Semantics* semantics_;
+    std::uint8_t unseen_ = hidden_steps;
+    Instant frontier_;
+    /// No state is later than this or the frontier.
+    Instant latest_;
+    StateSet states_;
+    std::vector<Pending> pending_;
+
+    StateSet outlook_;
+    std::optional<Duration> looked_;
+    /// The length of slice that has suited the model so far.
+    Duration stride_;
+    Bound reach_;
+    /// The earliest run-time error in the outlook. It counts only if time gets there.
+    std::optional<Impasse> fault_;
+
+    // The set just after the last event, once the frontier has moved on.
+    StateSet anchor_;
+    std::optional<Instant> anchor_frontier_;
+    std::vector<Pending> anchor_pending_;
+    std::vector<Move> last_moves_;
+
+    StateSet snapshot_;
+    Instant snapshot_frontier_;
+    StateSet next_;
+    std::vector<std::int32_t> row_;
+    Zone from_;
+    Zone zone_;
+};
+
+}  // namespace horolog

@@ -1,0 +1,100 @@
+// A zone is a convex set of clock valuations, as a matrix of bounds on the differences of clocks.
+// Clock 0 is the constant zero. A matrix is always closed (each bound is tight) and never empty:
+// an operation that would empty it returns false instead.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "engine/zones/bound.hpp"
+
+namespace horolog {
+
+/// A zone that is stored elsewhere.
+class ZoneView {
+public:
+    ZoneView() = default;
+    ZoneView(const Bound* bounds, int dimension) : bounds_{bounds}, dimension_{dimension} {}
+
+    int dimension() const { return dimension_; }
+    std::span<const Bound> bounds() const {
+        return {bounds_, static_cast<std::size_t>(dimension_ * dimension_)};
+    }
+
+    /// The bound on `left - right`.
+    Bound at(int left, int right) const { return bounds_[left * dimension_ + right]; }
+
+    bool implies(const Constraint& c) const { return at(c.left, c.right) <= c.bound; }
+    bool excludes(const Constraint& c) const { return at(c.right, c.left) <= c.bound.negated(); }
+    bool includes(ZoneView other) const;
+
+private:
+    const Bound* bounds_ = nullptr;
+    int dimension_ = 0;
+};
+
+/// Assigning to a zone reuses its memory, so scratch zones do not allocate.
+class Zone {
+public:
+    Zone() = default;
+    /// The point where every clock is zero.
+    explicit Zone(int dimension) : bounds_(dimension * dimension), dimension_{dimension} {}
+    explicit Zone(ZoneView other) { *this = other; }
+    Zone& operator=(ZoneView other);
+
+    ZoneView view() const { return {bounds_.data(), dimension_}; }
+    operator ZoneView() const { return view(); }
+    Bound at(int left, int right) const { return view().at(left, right); }
+
+    /// False, with the zone unchanged, if nothing would be left.
+    bool constrain(const Constraint& constraint) {
+        if (view().implies(constraint)) return true;
+        if (view().excludes(constraint)) return false;
+        tighten(constraint);
+        return true;
+    }
+
+    /// Keeps `low <= clock <= high`. After false the zone means nothing.
+    bool confine(int clock, std::int64_t low, std::int64_t high) {
+        return constrain({clock, 0, Bound::at_most(high)}) &&
+               constrain({0, clock, Bound::at_most(-low)});
+    }
+
+    /// After false the zone means nothing.
+    bool intersect(ZoneView other);
+
+    /// Lets any time pass. With stopped clocks the result can be too large, unless it starts from
+    /// a point.
+    void delay(std::span<const int> stopped = {});
+
+    void assign(int clock, std::int64_t value);
+
+    /// Lets the clock have any value that is not negative.
+    void release(int clock);
+
+    /// Adds to the clock. The caller keeps it from becoming negative.
+    void shift(int clock, std::int64_t by);
+
+    /// Of each clock that is above its ceiling throughout, keeps only that fact.
+    void release_above(std::span<const Bound> ceilings);
+
+    /// Also forgets how far above their ceilings the other clocks reach. No guard can tell.
+    void extrapolate(std::span<const Bound> ceilings);
+
+    /// Becomes the union with `other` if that is a zone. Otherwise false, and unchanged.
+    bool merge(ZoneView other);
+
+private:
+    Bound& cell(int left, int right) { return bounds_[left * dimension_ + right]; }
+    void tighten(const Constraint& constraint);
+    void close();
+
+    std::vector<Bound> bounds_;
+    int dimension_ = 0;
+};
+
+/// Removes `hole` from a union of disjoint zones, which stay disjoint.
+void subtract(std::vector<Zone>& zones, ZoneView hole);
+
+}  // namespace horolog
