@@ -10,10 +10,10 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 horolog_layer(models LIBRARIES fmt::fmt pugixml::pugixml PkgConfig::xxhash)
-horolog_layer(engine LIBRARIES horolog_models fmt::fmt)
+horolog_layer(engine LIBRARIES horolog_models fmt::fmt PkgConfig::xxhash)
 horolog_layer(virtual_clock LIBRARIES horolog_systemc Boost::context fmt::fmt)
 horolog_layer(sim LIBRARIES horolog_engine horolog_virtual_clock horolog_systemc fmt::fmt
-    spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::tomlplusplus PkgConfig::xxhash
+    nlohmann_json::nlohmann_json PkgConfig::tomlplusplus PkgConfig::xxhash
     ${CMAKE_DL_LIBS})
 target_compile_definitions(horolog_sim PRIVATE HOROLOG_VERSION="${PROJECT_VERSION}")
 
@@ -26,12 +26,10 @@ target_link_options(horolog PRIVATE LINKER:-Bsymbolic-functions)
 target_include_directories(horolog PUBLIC include)
 target_compile_features(horolog PUBLIC cxx_std_20)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/sim/main.cpp)
 add_executable(horolog_program sim/main.cpp)
 target_include_directories(horolog_program PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(horolog_program PRIVATE horolog)
 set_target_properties(horolog_program PROPERTIES OUTPUT_NAME horolog)
-endif()
 
 if(HOROLOG_TESTS)
     enable_testing()

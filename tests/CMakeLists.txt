@@ -32,3 +32,7 @@ horolog_tests(engine unit)
 horolog_tests(virtual_clock unit horolog::systemc)
 horolog_tests(sim unit horolog::systemc)
 horolog_tests(end_to_end end_to_end nlohmann_json::nlohmann_json)
+
+set_source_files_properties(end_to_end/command.cpp PROPERTIES COMPILE_DEFINITIONS
+    "HOROLOG_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";HOROLOG_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+add_dependencies(end_to_end_tests horolog_program)

@@ -1,0 +1,106 @@
+#include "sim/cli/bench_flags.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/report/log.hpp"
+
+namespace horolog {
+namespace {
+
+using Kind = Setting::Kind;
+
+struct BenchFlag {
+    BenchFlags group;
+    /// The key in a bench file. "iut.set" is `set` in the table `iut`.
+    std::string key;
+    Flag flag;
+};
+
+const std::vector<BenchFlag>& bench_flags() {
+    static const std::vector<BenchFlag> flags{
+        {model_flags, "inputs", {"--input", "C", "An input: a channel, or level(v,w)", true}},
+        {model_flags, "outputs", {"--output", "C", "An output, in the same form", true}},
+        {model_flags,
+         "interface",
+         {"--interface", "F", "Inputs, outputs and times from a .trn file"}},
+        {model_flags, "unit", {"--unit", "T", "The length of a model unit (1ms)"}},
+        {model_flags, "system", {"--system", "LIST", "Replaces the model's system line"}},
+        {model_flags, "set", {"--set", "NAME=VALUE", "Overrides a constant of the model", true}},
+        {length_flags,
+         "duration",
+         {"--duration", "T", "How long to run (1,000 x the largest bound)"}},
+        {length_flags, "resolution", {"--resolution", "T", "The length of a tick (unit / 1,000)"}},
+        {tolerance_flags, "tolerance", {"--tolerance", "T", "Delay allowed in each direction (0)"}},
+        {tolerance_flags, "input_tolerance", {"--input-tolerance", "T", "The same, for inputs"}},
+        {tolerance_flags, "output_tolerance", {"--output-tolerance", "T", "The same, for outputs"}},
+        {tester_flags,
+         "strategy",
+         {"--strategy", "S", "edges (default), eager, lazy, random or bounded:T[,T]"}},
+        {tester_flags, "allow_silent", {"--allow-silent", "", "A test without any event may pass"}},
+        {iut_flags, "iut.model", {"--iut-model", "M", "Tests a model, resolved at random"}},
+        {iut_flags, "iut.library", {"--iut-library", "SO", "Tests a C++ or SystemC library"}},
+        {iut_flags,
+         "iut.set",
+         {"--iut-set", "NAME=VALUE", "A constant or setting of the IUT", true}},
+        {iut_flags, "iut.system", {"--iut-system", "LIST", "Replaces the IUT model's system line"}},
+        {iut_flags, "watchdog", {"--watchdog", "T", "Stops an IUT that spins for this long (5s)"}},
+        {iut_flags, "clock", {"--clock", "CLOCK", "virtual"}},
+    };
+    return flags;
+}
+
+void add_values(Setting& table, const std::string& key, const Flag& flag, const Arguments& given) {
+    if (!flag.repeats) {
+        table.item(key, Kind::text).text = flag.value.empty() ? "true" : given.text(flag.name);
+        return;
+    }
+    const bool assignments = flag.value == "NAME=VALUE";
+    for (const std::string& value : given.all(flag.name)) {
+        const std::size_t equals = value.find('=');
+        if (assignments && (equals == 0 || equals == std::string::npos)) {
+            throw InputError{{}, fmt::format("{} takes NAME=VALUE, not '{}'", flag.name, value)};
+        }
+        table.item(key, assignments ? Kind::table : Kind::list)
+            .items.push_back(assignments
+                                 ? Setting::of(value.substr(0, equals), value.substr(equals + 1))
+                                 : Setting::of(key, value));
+    }
+}
+
+}  // namespace
+
+std::vector<Flag> with_bench_flags(std::vector<Flag> own, unsigned groups) {
+    for (const BenchFlag& entry : bench_flags()) {
+        if ((entry.group & groups) != 0) own.push_back(entry.flag);
+    }
+    own.push_back({"--json", "", "Prints each result as one line of JSON"});
+    return own;
+}
+
+bool has_bench_flags(const Arguments& arguments) {
+    return std::ranges::any_of(
+        bench_flags(), [&](const BenchFlag& entry) { return arguments.has(entry.flag.name); });
+}
+
+Setup load_setup(Bench bench, const Arguments& arguments) {
+    Setting table;
+    for (const auto& [group, key, flag] : bench_flags()) {
+        if (!arguments.has(flag.name)) continue;
+        const bool of_iut = key.starts_with("iut.");
+        add_values(of_iut ? table.item("iut", Kind::table) : table, of_iut ? key.substr(4) : key,
+                   flag, arguments);
+    }
+    apply(bench, table, {});
+    Setup setup{std::move(bench)};
+    for (const Diagnostic& warning : setup.warnings) log_warning(warning);
+    return setup;
+}
+
+int print(const Result& result, const Arguments& arguments) {
+    print_result(arguments.has("--json") ? to_json(result) + "\n" : to_report(result));
+    return static_cast<int>(result.outcome.verdict);
+}
+
+}  // namespace horolog

@@ -1,0 +1,103 @@
+#include "sim/cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "engine/zones/limit_reached.hpp"
+#include "models/source/input_error.hpp"
+#include "sim/cli/command.hpp"
+#include "sim/report/log.hpp"
+
+namespace horolog {
+namespace {
+
+void declare(CLI::App& program, const Command& command) {
+    CLI::App& parser = *program.add_subcommand(command.name, command.summary);
+    parser.footer("Example:\n  " + command.example)->allow_extras();
+    for (const Flag& flag : command.flags) {
+        const bool positional = !flag.name.starts_with('-');
+        if (flag.value.empty() && !positional) {
+            parser.add_flag(flag.name)->description(flag.help)->disable_flag_override();
+            continue;
+        }
+        CLI::Option& option = *parser.add_option(flag.name)->description(flag.help);
+        option.type_name(flag.value)->required(positional);
+        if (positional && flag.repeats) option.expected(1, -1)->allow_extra_args();
+        option.multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    }
+}
+
+[[noreturn]] void refuse_word(const std::string& word, const Command& command) {
+    std::vector<std::string> names;
+    for (const Flag& flag : command.flags) names.push_back(flag.name);
+    const bool is_flag = word.starts_with('-');
+    throw InputError{{},
+                     (is_flag ? "unknown flag '" : "unexpected argument '") + word + "'",
+                     is_flag ? suggest(word.substr(0, word.find('=')), names, "flags")
+                             : "see horolog " + command.name + " --help"};
+}
+
+int dispatch(std::vector<std::string> words) {
+    const std::vector<Command> commands{test_command(), replay_command(), check_command(),
+                                        simulate_command(), lint_command()};
+    CLI::App program{"Tests timed systems against a model, in virtual time.", "horolog"};
+    program.set_version_flag("--version", "horolog " HOROLOG_VERSION)->group("Options");
+    program.require_subcommand(1);
+    std::vector<std::string> names;
+    for (const Command& command : commands) {
+        declare(program, command);
+        names.push_back(command.name);
+    }
+    const auto command = std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
+    if (command == commands.end() && (words.empty() || !words[0].starts_with('-'))) {
+        throw InputError{
+            {},
+            words.empty() ? "no command is given" : "unknown command '" + words[0] + "'",
+            suggest(words.empty() ? "" : words[0], names, "commands")};
+    }
+
+    Arguments arguments;
+    if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+        if (command == commands.end() || !command->takes_command) {
+            throw InputError{{}, "'" + words[0] + "' runs no program, so it takes no '--'"};
+        }
+        arguments.command.assign(dashes + 1, words.end());
+        words.erase(dashes, words.end());
+    }
+    try {
+        program.parse(std::vector<std::string>{words.rbegin(), words.rend()});
+    } catch (const CLI::ParseError& error) {
+        if (error.get_exit_code() == 0) return program.exit(error);
+        throw InputError{{}, error.what(), "see horolog --help"};
+    }
+
+    const CLI::App& parser = *program.get_subcommand(command->name);
+    for (const std::string& word : parser.remaining()) refuse_word(word, *command);
+    for (const Flag& flag : command->flags) {
+        const CLI::Option& option = *parser.get_option(flag.name);
+        if (option.count() > 0) arguments.values[flag.name] = option.results();
+    }
+    return command->run(arguments);
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+    try {
+        return dispatch({argv + 1, argv + argc});
+    } catch (const InputError& error) {
+        log_error(error.diagnostic());
+        return exit_bad_input;
+    } catch (const LimitReached& limit) {
+        log_error({{}, limit.what()});
+        return 3;
+    } catch (const std::system_error& error) {
+        log_error({{}, std::string{"the system refused: "} + error.what()});
+        return exit_bad_input;
+    } catch (const std::exception& error) {
+        log_error({{}, std::string{"a bug in horolog: "} + error.what(), "please report it"});
+        return exit_bug;
+    }
+}
+
+}  // namespace horolog

@@ -1,0 +1,123 @@
+// The commands that need only a model.
+#include <fmt/format.h>
+
+#include "engine/semantics/semantics.hpp"
+#include "models/interface/time_text.hpp"
+#include "sim/cli/bench_flags.hpp"
+#include "sim/report/json_line.hpp"
+#include "sim/report/log.hpp"
+#include "sim/report/model_summary.hpp"
+#include "sim/report/plain_text.hpp"
+#include "sim/run/check.hpp"
+#include "sim/run/recorded_run.hpp"
+#include "sim/run/simulation.hpp"
+
+namespace horolog {
+namespace {
+
+const Flag model_argument{"MODEL", "", "A model, a bench file, or a folder with horolog.toml"};
+
+Bench bench_of(const Arguments& arguments, Bench bench = {}) {
+    apply_target(bench, arguments.text(model_argument.name));
+    return bench;
+}
+
+int check(const Arguments& arguments) {
+    int code = 0;
+    std::optional<Setup> setup;
+    std::string loaded;
+    for (const std::string& path : arguments.all("TRACE")) {
+        // A bad trace does not keep the others from being judged, but a bad model does.
+        bool model_is_loading = false;
+        try {
+            TraceReader trace{path};
+            Bench bench;
+            apply(bench, trace.header().bench, {}, UnknownKeys::ignore);
+            const std::string wanted = JsonLine{}.tree("", trace.header().bench).str();
+            if (!setup || wanted != loaded) {
+                model_is_loading = true;
+                setup = load_setup(bench_of(arguments, std::move(bench)), arguments);
+                model_is_loading = false;
+                loaded = wanted;
+            }
+            code = worse(code, print(check_trace(*setup, trace), arguments));
+        } catch (const InputError& error) {
+            if (model_is_loading) throw;
+            log_error(error.diagnostic());
+            code = worse(code, exit_bad_input);
+        }
+    }
+    return code;
+}
+
+int walk(const Arguments& arguments) {
+    constexpr std::uint64_t default_steps = 10'000;
+    const std::uint64_t seed = arguments.number("--seed").value_or(draw_seed());
+    Bench bench = bench_of(arguments);
+    const bool timed = bench.duration || arguments.has("--duration");
+    const Setup setup = load_setup(std::move(bench), arguments);
+    std::optional<std::uint64_t> steps = arguments.number("--steps");
+    if (!steps && !timed && !setup.bench.timeout) steps = default_steps;
+
+    const Simulation run = simulate(setup, seed, steps, arguments.text("--trace"));
+    if (arguments.has("--json")) {
+        JsonLine line;
+        line.number("seed", seed).number("steps", run.steps);
+        line.number("end_ns", run.end.time_since_epoch().count()).text("reason", run.reason);
+        print_result(line.str() + "\n");
+    } else {
+        print_result(fmt::format("{}  seed {}  at {}, after {}\n  {}\n",
+                                 printable(setup.bench.model), seed, to_text(run.end),
+                                 counted(run.steps, "step"), run.reason));
+    }
+    return 0;
+}
+
+int lint(const Arguments& arguments) {
+    if (arguments.has("--dot") && arguments.has("--json")) {
+        throw InputError{{}, "give --dot or --json, not both"};
+    }
+    Setup setup = load_setup(bench_of(arguments), arguments);
+    try {
+        Semantics{*setup.specification, Scope::whole}.initial_set();
+    } catch (const InputError& error) {
+        log_warning(setup.warnings.emplace_back(error.diagnostic()));
+    }
+    print_result(arguments.has("--dot")    ? signal_flow_dot(*setup.specification)
+                 : arguments.has("--json") ? summary_json(setup) + "\n"
+                                           : summary_text(setup));
+    return 0;
+}
+
+}  // namespace
+
+Command check_command() {
+    return {
+        "check", "Judges recorded traces, with no IUT",
+        "horolog check light.xml device.jsonl --interface light.trn",
+        with_bench_flags({model_argument, {"TRACE", "", "Traces, with or without a header", true}},
+                         model_flags | length_flags | tolerance_flags),
+        check};
+}
+
+Command simulate_command() {
+    return {
+        "simulate", "Walks the whole model at random, with no IUT",
+        "horolog simulate light.xml --interface light.trn --trace walk.jsonl",
+        with_bench_flags({model_argument,
+                          {"--seed", "N", "Fixes every random choice (default: drawn)"},
+                          {"--steps", "N", "Stops after so many (10,000 if no duration is given)"},
+                          {"--trace", "F", "Records the walk there"}},
+                         model_flags | length_flags),
+        walk};
+}
+
+Command lint_command() {
+    return {"lint", "Loads a model, summarises it and warns",
+            "horolog lint light.xml --interface light.trn --dot | dot -Tsvg > light.svg",
+            with_bench_flags({model_argument, {"--dot", "", "Draws the signal flow for Graphviz"}},
+                             model_flags | length_flags | tolerance_flags),
+            lint};
+}
+
+}  // namespace horolog

@@ -1,0 +1,93 @@
+#include "sim/iut/model_iut.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/walking/walker.hpp"
+
+namespace horolog {
+namespace {
+
+class ModelIut : public Iut {
+public:
+    ModelIut(const IutContext& context, std::shared_ptr<const Specification> model,
+             const TimeScale& scale)
+        : kernel_{context.kernel},
+          host_{context.host},
+          model_{std::move(model)},
+          walker_{*model_, Scope::implementation, scale, Random{context.seed, "iut"}},
+          alarm_{kernel_, Phase::ordinary, [this] { act(); }} {
+        plan();
+    }
+
+    void input(std::string_view name, std::span<const std::int32_t> values) override {
+        input_.symbol = model_->alphabet.find(name, Direction::input);
+        if (timelocked_ || input_.symbol == no_symbol) return;
+        input_.values.assign(values.begin(), values.end());
+        if (walker_.receive(input_, kernel_.now())) plan();
+    }
+
+    bool is_due() const override { return alarm_.is_due(); }
+    bool buffers_inputs() const override { return false; }
+
+private:
+    void plan() {
+        plan_ = walker_.plan();
+        if (plan_ != nullptr) return alarm_.set(plan_->at);
+        // An input may still come at the last instant.
+        alarm_.set(walker_.time_stops() ? *walker_.time_stops() + Duration{1} : Instant::max());
+    }
+
+    void act() {
+        if (plan_ == nullptr) {
+            timelocked_ = true;
+            return host_.halt(Halt::timelocked, "the IUT model can neither wait nor act");
+        }
+        walker_.step();
+        if (plan_->action.symbol != no_symbol) {
+            host_.output(model_->alphabet[plan_->action.symbol].name, plan_->action.values);
+        }
+        if (walker_.steps_in_instant() > Walker::most_steps_in_instant) {
+            return host_.halt(
+                Halt::runaway,
+                fmt::format("the IUT model takes steps without end in one instant ({})",
+                            describe(model_->network, plan_->moves.front())));
+        }
+        plan();
+    }
+
+    Kernel& kernel_;
+    IutHost& host_;
+    std::shared_ptr<const Specification> model_;
+    Walker walker_;
+    Alarm alarm_;
+    const Walker::Plan* plan_ = nullptr;
+    Action input_;
+    bool timelocked_ = false;
+};
+
+}  // namespace
+
+IutFactory model_iut(std::shared_ptr<const Specification> model, Duration tick, Duration duration) {
+    std::optional<Diagnostic> obstacle = model->partition.iut_dependence;
+    for (const Symbol& symbol : model->alphabet.symbols()) {
+        for (const Carried& carried : symbol.carries) {
+            if (obstacle || !carried.written_by_receiver) continue;
+            obstacle = {model->network.channels[symbol.channel].where,
+                        fmt::format("only the environment assigns '{}', which output '{}' carries",
+                                    model->network.slots[carried.slot].name, symbol.name),
+                        "let the sender assign it"};
+        }
+    }
+    if (obstacle) {
+        obstacle->message = "the IUT model cannot be split: " + obstacle->message;
+        throw InputError{*obstacle};
+    }
+    const TimeScale scale{*model, tick, duration};
+    return [model = std::move(model), scale](const IutContext& context) {
+        return std::make_unique<ModelIut>(context, model, scale);
+    };
+}
+
+}  // namespace horolog

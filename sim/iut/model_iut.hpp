@@ -1,0 +1,15 @@
+// A model as the implementation: its IUT side runs alone, and the seed resolves its choices. Like
+// a real device, it ignores an input that it cannot take.
+#pragma once
+
+#include <memory>
+
+#include "models/interface/specification.hpp"
+#include "sim/iut/iut.hpp"
+
+namespace horolog {
+
+/// Throws InputError if the model's IUT side cannot run without its environment.
+IutFactory model_iut(std::shared_ptr<const Specification> model, Duration tick, Duration duration);
+
+}  // namespace horolog

@@ -1,0 +1,19 @@
+// Keeps users' text harmless in a terminal and in a shell.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace horolog {
+
+/// With control characters written as \xNN.
+std::string printable(std::string_view text);
+
+/// One word of a shell command.
+std::string shell_quoted(std::string_view text);
+
+/// "1 input", "2 processes".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+}  // namespace horolog

@@ -1,0 +1,71 @@
+#include "sim/report/result.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "models/interface/time_text.hpp"
+#include "sim/report/json_line.hpp"
+#include "sim/report/plain_text.hpp"
+
+namespace horolog {
+
+std::string to_report(const Result& result) {
+    const Outcome& outcome = result.outcome;
+    std::string verdict{to_text(outcome.verdict)};
+    std::ranges::transform(verdict, verdict.begin(), [](char c) { return std::toupper(c); });
+    std::string report = fmt::format(
+        "{}  {}  {}at {}, after {} and {}\n", verdict, printable(result.subject),
+        result.seed ? fmt::format("seed {}  ", *result.seed) : "", to_text(outcome.at),
+        counted(result.tally.inputs(), "input"), counted(result.tally.outputs(), "output"));
+
+    const auto add = [&](std::string label, const std::vector<std::string>& lines) {
+        for (const std::string& line : lines) {
+            report += fmt::format("  {}{}\n", label, printable(line));
+            label.assign(label.size(), ' ');
+        }
+    };
+    if (!outcome.reason.empty()) add("", {outcome.reason});
+    add("expected:  ", outcome.expected);
+    add("last step:  ", outcome.taken);
+    if (const auto last = result.tally.last_events();
+        outcome.verdict != Verdict::pass && !last.empty()) {
+        add("last events:  ", {fmt::to_string(fmt::join(last, "   "))});
+    }
+    for (const std::string& name : result.approximations) {
+        add("approximation:  ", {name + " are over-approximated, so a fault may have been missed"});
+    }
+    if (result.difference) {
+        add("compared:  ",
+            {result.difference->empty() ? "the same events as before" : *result.difference});
+    }
+    if (result.seed && !result.trace.empty() && outcome.verdict != Verdict::pass) {
+        const std::string path = result.trace.starts_with('-') ? "./" + result.trace : result.trace;
+        add("reproduce:  ", {"horolog replay " + shell_quoted(path)});
+    }
+    return report;
+}
+
+std::string to_json(const Result& result) {
+    const Outcome& outcome = result.outcome;
+    JsonLine line;
+    line.text("verdict", to_text(outcome.verdict));
+    if (result.seed) line.number("seed", *result.seed);
+    line.number("inputs", result.tally.inputs())
+        .number("outputs", result.tally.outputs())
+        .number("end_ns", outcome.at.time_since_epoch().count())
+        .text("reason", outcome.reason)
+        .text("cause", to_text(outcome.cause))
+        .text("digest", result.tally.digest());
+    if (!outcome.expected.empty()) line.list("expected", outcome.expected);
+    if (!result.approximations.empty()) line.list("approximations", result.approximations);
+    if (!result.trace.empty()) line.text("trace", result.trace);
+    if (result.difference) line.flag("same_events", result.difference->empty());
+    if (result.difference && !result.difference->empty()) {
+        line.text("difference", *result.difference);
+    }
+    return line.str();
+}
+
+}  // namespace horolog

@@ -1,0 +1,60 @@
+#include "sim/run/check.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/tracking/judge.hpp"
+#include "engine/zones/limit_reached.hpp"
+#include "sim/report/log.hpp"
+#include "sim/report/plain_text.hpp"
+
+namespace horolog {
+namespace {
+
+/// An undeclared output is the IUT's fault, but an undeclared input is a fault of the trace.
+void require_declared(const Alphabet& alphabet, const Event& input, const TraceReader& trace) {
+    const SymbolId symbol = alphabet.find(input.name, Direction::input);
+    if (symbol == no_symbol) {
+        throw InputError{trace.where(), fmt::format("'{}' is not a declared input", input.name),
+                         suggest(input.name, alphabet.names(Direction::input), "inputs")};
+    }
+    if (const std::size_t count = alphabet[symbol].carries.size(); count != input.values.size()) {
+        throw InputError{trace.where(), fmt::format("input '{}' carries {}, not {}", input.name,
+                                                    counted(count, "value"), input.values.size())};
+    }
+}
+
+}  // namespace
+
+Result check_trace(const Setup& setup, TraceReader& trace) {
+    setup.require_interface();
+    Result result{.subject = trace.where().file,
+                  .approximations = setup.approximations(),
+                  .trace = trace.where().file};
+    Judge judge{*setup.specification, setup.bench.tolerance};
+    const auto within_limits = [&](Instant at, auto step) {
+        try {
+            step();
+        } catch (const LimitReached& limit) {
+            judge.conclude(inconclusive(Cause::limit, at, limit.what()));
+        }
+    };
+
+    Duration slack{0};
+    while (const Event* event = trace.next()) {
+        if (event->direction == Direction::input) {
+            require_declared(setup.specification->alphabet, *event, trace);
+        }
+        if (judge.outcome()) continue;
+        result.tally.add(*event);
+        slack = event->slack;
+        within_limits(event->at, [&] { judge.observe(*event); });
+    }
+    if (trace.warning()) log_warning(*trace.warning());
+    const Instant end = trace.end().at;
+    within_limits(end, [&] { judge.silence(end, slack); });
+    judge.conclude({Verdict::pass, Cause::none, end});
+    result.outcome = *judge.outcome();
+    return result;
+}
+
+}  // namespace horolog

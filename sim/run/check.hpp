@@ -1,0 +1,14 @@
+// Judges a recorded trace, with no IUT.
+#pragma once
+
+#include "sim/bench/setup.hpp"
+#include "sim/report/result.hpp"
+#include "sim/trace/trace_reader.hpp"
+
+namespace horolog {
+
+/// Passes exactly when some run of the model explains the trace up to its end. A bad line throws
+/// InputError, even after the verdict.
+Result check_trace(const Setup& setup, TraceReader& trace);
+
+}  // namespace horolog

@@ -1,0 +1,119 @@
+#include "sim/run/child.hpp"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <iostream>
+
+#include "engine/zones/limit_reached.hpp"
+
+namespace horolog {
+namespace {
+
+class Reporter : public RunObserver {
+public:
+    explicit Reporter(Journal& journal) : journal_{journal}, vitals_{journal.vitals()} {}
+
+    void started(const Kernel& kernel, const Iut& iut) override {
+        kernel_ = &kernel;
+        iut_ = &iut;
+        vitals_.started = true;
+    }
+
+    void tester_runs(bool runs) override {
+        vitals_.tester_runs.store(runs, std::memory_order_relaxed);
+        vitals_.beats.store(++beats_, std::memory_order_relaxed);
+    }
+
+    void event(const Event& event) override { journal_.write(event); }
+
+    void ended(const Outcome& outcome, Instant end) override {
+        // The IUT is about to be torn down.
+        iut_ = nullptr;
+        journal_.write(Ending{outcome, end});
+    }
+
+    /// Safe in a signal handler.
+    void note_vitals() const {
+        if (iut_ == nullptr) return;
+        vitals_.now_ns = kernel_->now().time_since_epoch().count();
+        const std::string_view name = iut_->running().substr(0, vitals_.running.size() - 1);
+        *std::ranges::copy(name, vitals_.running.begin()).out = '\0';
+    }
+
+private:
+    Journal& journal_;
+    Vitals& vitals_;
+    std::uint64_t beats_ = 0;
+    const Kernel* kernel_ = nullptr;
+    const Iut* iut_ = nullptr;
+};
+
+const Reporter* reporter = nullptr;
+
+void on_signal(int signal) {
+    reporter->note_vitals();
+    if (signal != probe_signal) std::raise(signal);
+}
+
+void handle_signals() {
+    // A handler needs a stack of its own to report a stack overflow.
+    static std::array<char, 1 << 16> stack;
+    const stack_t spare{stack.data(), 0, stack.size()};
+    ::sigaltstack(&spare, nullptr);
+
+    struct sigaction action {};
+    action.sa_handler = on_signal;
+    action.sa_flags = SA_ONSTACK | SA_RESTART;
+    ::sigaction(probe_signal, &action, nullptr);
+    action.sa_flags = static_cast<int>(SA_ONSTACK | SA_RESETHAND);
+    for (const int fatal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS}) {
+        ::sigaction(fatal, &action, nullptr);
+    }
+    // Ctrl-C reaches the whole process group, and is for the parent to answer.
+    std::signal(SIGINT, SIG_IGN);
+    std::signal(SIGTERM, SIG_DFL);
+}
+
+[[noreturn]] void leave(int status) {
+    std::cout.flush();
+    std::fflush(nullptr);
+    ::_exit(status);
+}
+
+}  // namespace
+
+void run_as_child(const RunPlan& plan, Journal& journal, pid_t parent) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (::getppid() != parent) ::_exit(1);
+    journal.become_writer();
+    // Results go to stdout, so whatever the IUT prints goes to the log.
+    ::dup2(STDERR_FILENO, STDOUT_FILENO);
+
+    Reporter observer{journal};
+    reporter = &observer;
+    observer.tester_runs(true);
+    handle_signals();
+    // An IUT that calls exit() must not run the exit handlers that the parent has registered.
+    ::on_exit(
+        [](int status, void* /*unused*/) {
+            reporter->note_vitals();
+            leave(status);
+        },
+        nullptr);
+
+    try {
+        run(plan, observer);
+    } catch (const InputError& error) {
+        journal.write(error.diagnostic());
+    } catch (const LimitReached& limit) {
+        observer.ended(inconclusive(Cause::limit, {}, limit.what()), {});
+    } catch (const std::exception& error) {
+        journal.write(Bug{error.what()});
+    }
+    leave(0);
+}
+
+}  // namespace horolog

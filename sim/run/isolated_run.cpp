@@ -1,0 +1,153 @@
+#include "sim/run/isolated_run.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+#include <system_error>
+
+#include "models/interface/time_text.hpp"
+#include "sim/run/child.hpp"
+
+namespace horolog {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto poll_interval = 50ms;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+}  // namespace
+
+IsolatedRun::IsolatedRun(const RunPlan& plan, Duration watchdog, OnEvent on_event)
+    : watchdog_{watchdog}, on_event_{std::move(on_event)} {
+    // The child would write buffered output a second time.
+    std::cout.flush();
+    std::fflush(nullptr);
+    const pid_t parent = ::getpid();
+    child_ = ::fork();
+    if (child_ < 0) throw std::system_error{errno, std::generic_category(), "fork"};
+    if (child_ == 0) run_as_child(plan, journal_, parent);
+    journal_.become_reader();
+}
+
+IsolatedRun::~IsolatedRun() {
+    if (child_ < 0) return;
+    ::kill(child_, SIGKILL);
+    ::waitpid(child_, nullptr, 0);
+}
+
+void IsolatedRun::interrupt_all() { interrupted = 1; }
+bool IsolatedRun::is_interrupted() { return interrupted != 0; }
+
+void IsolatedRun::wait_for(std::span<IsolatedRun* const> runs) {
+    std::vector<pollfd> descriptors;
+    for (const IsolatedRun* run : runs) {
+        descriptors.push_back({run->journal_.descriptor(), POLLIN, 0});
+    }
+    ::poll(descriptors.data(), descriptors.size(), poll_interval.count());
+}
+
+std::optional<Ending> IsolatedRun::poll() {
+    const bool connected = journal_.collect();
+    take_records();
+    if (connected) watch();
+
+    // Without its journal the child can report nothing more. It has nearly always exited.
+    if (!connected) ::kill(child_, SIGKILL);
+    int status = 0;
+    if (::waitpid(child_, &status, connected ? WNOHANG : 0) != child_) return std::nullopt;
+    child_ = -1;
+    journal_.collect();
+    take_records();
+    return ending_ ? *ending_ : explain_death(status);
+}
+
+void IsolatedRun::take_records() {
+    for (Journal::Record record; journal_.read(record);) {
+        if (const auto* event = std::get_if<const Event*>(&record)) {
+            last_event_ = (*event)->at;
+            if (ending_) ending_->end = std::max(ending_->end, last_event_);
+            on_event_(**event);
+        } else if (auto* ending = std::get_if<Ending>(&record)) {
+            ending_ = std::move(*ending);
+        } else if (auto* error = std::get_if<Diagnostic>(&record)) {
+            throw InputError{std::move(*error)};
+        } else {
+            throw std::logic_error{std::get<Bug>(record).what};
+        }
+    }
+}
+
+void IsolatedRun::watch() {
+    if (is_interrupted()) return kill(Cause::interrupted, "interrupted");
+
+    // Time in which the parent itself did not run, after Ctrl-Z say, is not the IUT's.
+    const auto wall = std::chrono::steady_clock::now();
+    const Duration elapsed = std::min<Duration>(wall - last_poll_, 2 * poll_interval);
+    last_poll_ = wall;
+
+    const Vitals& vitals = journal_.vitals();
+    const std::pair sign{vitals.beats.load(), vitals.now_ns.load()};
+    if (vitals.tester_runs || std::exchange(last_sign_, sign) != sign) stalled_ = 0s;
+    const Duration before = std::exchange(stalled_, stalled_ + elapsed);
+
+    // An IUT may be busy in virtual time without a word to the tester. Only a probe shows that.
+    const Duration probe_interval = std::max<Duration>(watchdog_ / 4, 1ns);
+    if (before >= watchdog_) {
+        kill(Cause::watchdog,
+             fmt::format("{} kept time from moving for {} on the wall clock, so the watchdog "
+                         "stopped it",
+                         culprit(), to_text(watchdog_)));
+    } else if (before / probe_interval != stalled_ / probe_interval) {
+        ::kill(child_, probe_signal);
+    }
+}
+
+void IsolatedRun::kill(Cause cause, std::string reason) {
+    ::kill(child_, SIGKILL);
+    if (!ending_) ending_ = {inconclusive(cause, now(), std::move(reason)), now()};
+}
+
+Ending IsolatedRun::explain_death(int status) {
+    const Vitals& vitals = journal_.vitals();
+    const std::string how = WIFSIGNALED(status)
+                                ? fmt::format("crashed with signal {} ({})", WTERMSIG(status),
+                                              ::strsignal(WTERMSIG(status)))
+                                : fmt::format("exited with code {}", WEXITSTATUS(status));
+    // Nothing sends these to itself by accident: the system ran out of memory, or a user stepped
+    // in.
+    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM ||
+                                WTERMSIG(status) == SIGHUP || WTERMSIG(status) == SIGXCPU)) {
+        return {inconclusive(Cause::interrupted, now(),
+                             fmt::format("the run was ended from outside by signal {} ({})",
+                                         WTERMSIG(status), ::strsignal(WTERMSIG(status)))),
+                now()};
+    }
+    if (vitals.tester_runs) {
+        throw std::logic_error{"the tester " + how + ", unless the IUT has corrupted its memory"};
+    }
+    if (!vitals.started) throw InputError{{}, "the IUT " + how + " before it could start"};
+    if (WIFEXITED(status) && WEXITSTATUS(status) == 0) {
+        return {inconclusive(Cause::iut_ended, now(), culprit() + " " + how), now()};
+    }
+    return {{Verdict::fail, Cause::crash, now(), culprit() + " " + how}, now()};
+}
+
+Instant IsolatedRun::now() {
+    return std::max(last_event_, Instant{Duration{journal_.vitals().now_ns.load()}});
+}
+
+std::string IsolatedRun::culprit() {
+    const auto& running = journal_.vitals().running;
+    const std::string name{running.data(), ::strnlen(running.data(), running.size())};
+    return name.empty() ? "the IUT" : fmt::format("the IUT ({})", name);
+}
+
+}  // namespace horolog

@@ -1,0 +1,56 @@
+// A run in a child process. That gives every run a fresh IUT, static variables included, and lets
+// the parent outlive an IUT that crashes or spins.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "sim/run/journal.hpp"
+#include "sim/run/run_loop.hpp"
+
+namespace horolog {
+
+class IsolatedRun {
+public:
+    using OnEvent = std::function<void(const Event&)>;
+
+    IsolatedRun(const RunPlan& plan, Duration watchdog, OnEvent on_event);
+    ~IsolatedRun();
+    IsolatedRun(const IsolatedRun&) = delete;
+    IsolatedRun& operator=(const IsolatedRun&) = delete;
+
+    /// Sleeps until one of the runs needs poll(), or for a moment.
+    static void wait_for(std::span<IsolatedRun* const> runs);
+
+    /// Hands over new events, and gives the ending once the child is gone. Throws what the run did.
+    std::optional<Ending> poll();
+
+    /// Makes every run end inconclusive at its next poll(). Safe in a signal handler.
+    static void interrupt_all();
+    static bool is_interrupted();
+
+private:
+    void take_records();
+    void watch();
+    void kill(Cause cause, std::string reason);
+    Ending explain_death(int status);
+    Instant now();
+    std::string culprit();
+
+    Journal journal_;
+    Duration watchdog_;
+    OnEvent on_event_;
+    pid_t child_ = -1;
+    Instant last_event_;
+    std::optional<Ending> ending_;
+
+    std::chrono::steady_clock::time_point last_poll_ = std::chrono::steady_clock::now();
+    std::pair<std::uint64_t, std::int64_t> last_sign_;
+    Duration stalled_{0};
+};
+
+}  // namespace horolog

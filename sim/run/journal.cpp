@@ -1,0 +1,194 @@
+#include "sim/run/journal.hpp"
+
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+#include <system_error>
+#include <type_traits>
+
+namespace horolog {
+namespace {
+
+constexpr std::size_t ring_size = 1 << 18;
+/// A record is its kind, the size of the rest, and its fields.
+constexpr std::size_t head_size = 1 + sizeof(std::uint32_t);
+
+// The fields of each record, for writing and reading alike.
+
+void fields(auto& io, std::same_as<Event> auto& event) {
+    io(event.at, event.direction, event.order, event.slack, event.name, event.values);
+}
+void fields(auto& io, std::same_as<Ending> auto& ending) {
+    Outcome& outcome = ending.outcome;
+    io(ending.end, outcome.verdict, outcome.cause, outcome.at, outcome.reason, outcome.expected,
+       outcome.taken);
+}
+void fields(auto& io, std::same_as<Diagnostic> auto& error) {
+    io(error.where.file, error.where.line, error.where.column, error.message, error.hint);
+}
+void fields(auto& io, std::same_as<Bug> auto& bug) { io(bug.what); }
+
+struct Packer {
+    std::string& bytes;
+
+    void operator()(const auto&... all) { (pack(all), ...); }
+
+    template <typename Field>
+    void pack(const Field& field) {
+        if constexpr (std::is_trivially_copyable_v<Field>) {
+            bytes.append(reinterpret_cast<const char*>(&field), sizeof field);
+        } else if constexpr (std::is_same_v<Field, std::string>) {
+            pack(static_cast<std::uint32_t>(field.size()));
+            bytes.append(field);
+        } else {
+            pack(static_cast<std::uint32_t>(field.size()));
+            for (const auto& item : field) pack(item);
+        }
+    }
+};
+
+struct Unpacker {
+    std::string_view bytes;
+
+    void operator()(auto&... all) { (unpack(all), ...); }
+
+    /// The writer shares its process with the IUT, which may have trampled on the ring.
+    std::string_view peek(std::size_t size) const {
+        if (size > bytes.size()) throw std::runtime_error{"the run's journal is corrupt"};
+        return bytes.substr(0, size);
+    }
+
+    template <typename Field>
+    void unpack(Field& field) {
+        if constexpr (std::is_trivially_copyable_v<Field>) {
+            std::memcpy(static_cast<void*>(&field), peek(sizeof field).data(), sizeof field);
+            bytes.remove_prefix(sizeof field);
+        } else {
+            std::uint32_t size = 0;
+            unpack(size);
+            if constexpr (std::is_same_v<Field, std::string>) {
+                field = peek(size);
+                bytes.remove_prefix(size);
+            } else {
+                field.resize(peek(size).size());
+                for (auto& item : field) unpack(item);
+            }
+        }
+    }
+};
+
+template <typename Value>
+void pack(std::string& bytes, const Value& value) {
+    bytes.resize(head_size);
+    Packer packer{bytes};
+    // Packing only reads.
+    fields(packer, const_cast<Value&>(value));
+}
+
+}  // namespace
+
+struct Journal::Shared {
+    Vitals vitals;
+    alignas(64) std::atomic<std::size_t> written;
+    alignas(64) std::atomic<std::size_t> taken;
+    std::array<char, ring_size> ring;
+};
+
+Journal::Journal() {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw std::system_error{errno, std::generic_category(), "socketpair"};
+    }
+    writer_end_ = Descriptor{ends[0]};
+    reader_end_ = Descriptor{ends[1]};
+    void* memory =
+        ::mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) throw std::system_error{errno, std::generic_category(), "mmap"};
+    shared_ = new (memory) Shared;
+}
+
+Journal::~Journal() { ::munmap(shared_, sizeof(Shared)); }
+
+Vitals& Journal::vitals() { return shared_->vitals; }
+
+void Journal::become_writer() { reader_end_ = Descriptor{}; }
+void Journal::become_reader() { writer_end_ = Descriptor{}; }
+
+void Journal::write(const Event& event) {
+    pack(bytes_, event);
+    commit(0);
+}
+
+void Journal::write(const Ending& ending) {
+    pack(bytes_, ending);
+    commit(1);
+}
+
+void Journal::write(const Diagnostic& error) {
+    pack(bytes_, error);
+    commit(2);
+}
+
+void Journal::write(const Bug& bug) {
+    pack(bytes_, bug);
+    commit(3);
+}
+
+void Journal::commit(std::uint8_t kind) {
+    const auto size = static_cast<std::uint32_t>(bytes_.size() - head_size);
+    bytes_[0] = static_cast<char>(kind);
+    std::memcpy(&bytes_[1], &size, sizeof size);
+    for (std::string_view rest = bytes_; !rest.empty();) {
+        const std::size_t written = shared_->written.load(std::memory_order_relaxed);
+        const std::size_t room = ring_size - (written - shared_->taken.load());
+        const std::size_t part = std::min({rest.size(), room, ring_size - written % ring_size});
+        if (char token = 0; part == 0) {
+            const bool asked = ::send(writer_end_.get(), &token, 1, MSG_NOSIGNAL) == 1;
+            if (!asked || ::recv(writer_end_.get(), &token, 1, 0) == 0) ::_exit(1);
+        }
+        std::memcpy(&shared_->ring[written % ring_size], rest.data(), part);
+        shared_->written.store(written + part, std::memory_order_release);
+        rest.remove_prefix(part);
+    }
+}
+
+bool Journal::collect() {
+    char token = 0;
+    const ssize_t asked = ::recv(reader_end_.get(), &token, 1, MSG_DONTWAIT);
+    bytes_.erase(0, std::exchange(consumed_, 0));
+    const std::size_t written = shared_->written.load();
+    for (std::size_t taken = shared_->taken.load(); taken < written;) {
+        const std::size_t part = std::min(written - taken, ring_size - taken % ring_size);
+        bytes_.append(&shared_->ring[taken % ring_size], part);
+        taken += part;
+    }
+    shared_->taken.store(written);
+    if (asked == 1) ::send(reader_end_.get(), &token, 1, MSG_NOSIGNAL);
+    return asked != 0;
+}
+
+bool Journal::read(Record& record) {
+    Unpacker unpacker{std::string_view{bytes_}.substr(consumed_)};
+    std::uint8_t kind = 0;
+    std::uint32_t size = 0;
+    if (unpacker.bytes.size() < head_size) return false;
+    unpacker(kind, size);
+    if (unpacker.bytes.size() < size) return false;
+    consumed_ += head_size + size;
+    switch (kind) {
+        case 0:
+            fields(unpacker, event_);
+            record = &event_;
+            break;
+        case 1: fields(unpacker, record.emplace<Ending>()); break;
+        case 2: fields(unpacker, record.emplace<Diagnostic>()); break;
+        default: fields(unpacker, record.emplace<Bug>());
+    }
+    return true;
+}
+
+}  // namespace horolog

@@ -1,0 +1,78 @@
+#include "sim/run/plans.hpp"
+
+#include "engine/testers/online_tester.hpp"
+#include "engine/testers/replay_tester.hpp"
+#include "sim/report/log.hpp"
+#include "sim/trace/tally.hpp"
+#include "sim/trace/trace_reader.hpp"
+
+namespace horolog {
+namespace {
+
+RunPlan plan_without_tester(const Setup& setup, IutFactory iut, std::uint64_t seed) {
+    setup.require_interface();
+    return {.seed = seed,
+            .iut = std::move(iut),
+            .inputs = setup.specification->alphabet.names(Direction::input),
+            .iut_settings = setup.bench.iut.settings,
+            .grace = default_duration(*setup.specification) / 1000};
+}
+
+}  // namespace
+
+RunPlan plan_test(const Setup& setup, IutFactory iut, std::uint64_t seed) {
+    RunPlan plan = plan_without_tester(setup, std::move(iut), seed);
+    const Bench& bench = setup.bench;
+    const OnlineOptions options{seed,
+                                setup.duration(),
+                                setup.tick(),
+                                bench.tolerance,
+                                parse_strategy(bench.strategy, {}),
+                                bench.allow_silent};
+    plan.tester = [&setup, options] {
+        return std::make_unique<OnlineTester>(*setup.specification, options);
+    };
+    return plan;
+}
+
+RunPlan plan_replay(const Setup& setup, IutFactory iut, const std::string& path) {
+    TraceReader whole{path};
+    bool any_event = false;
+    while (whole.next() != nullptr) any_event = true;
+    if (whole.warning()) log_warning(*whole.warning());
+    const std::string& hash = whole.header().model_hash;
+    if (!hash.empty() && hash != hash_text(setup.specification->network.hash)) {
+        log_warning({{setup.bench.model}, "the model is not the one that the trace was made with"});
+    }
+
+    const TraceEnd& end = whole.end();
+    const Recording recording{{},
+                              end.at,
+                              end.verdict != "pass",
+                              setup.bench.allow_silent || any_event || end.verdict == "fail"};
+    RunPlan plan = plan_without_tester(setup, std::move(iut), whole.header().seed.value_or(0));
+    plan.tester = [&setup, path, recording] {
+        Recording inputs = recording;
+        inputs.next_input = [reader = std::make_shared<TraceReader>(path)] {
+            const Event* event = reader->next();
+            while (event != nullptr && event->direction != Direction::input) event = reader->next();
+            return event;
+        };
+        return std::make_unique<ReplayTester>(*setup.specification, setup.bench.tolerance,
+                                              std::move(inputs));
+    };
+    return plan;
+}
+
+Bench recorded_bench(const std::string& path) {
+    // A replay reads its trace more than once.
+    if (std::error_code missing; std::filesystem::is_other(path, missing)) {
+        throw InputError{{path}, "a trace to replay must be a regular file"};
+    }
+    Bench bench;
+    apply(bench, TraceReader{path}.header().bench, std::filesystem::path{path}.parent_path(),
+          UnknownKeys::ignore);
+    return bench;
+}
+
+}  // namespace horolog

@@ -1,0 +1,18 @@
+// Puts a tester and an IUT together for one run.
+#pragma once
+
+#include "sim/bench/setup.hpp"
+#include "sim/run/run_loop.hpp"
+
+namespace horolog {
+
+/// An online test. The setup must outlive the plan.
+RunPlan plan_test(const Setup& setup, IutFactory iut, std::uint64_t seed);
+
+/// Gives the inputs of the trace at `path` again. Reads all of it first, and throws InputError.
+RunPlan plan_replay(const Setup& setup, IutFactory iut, const std::string& path);
+
+/// The bench that a trace's header records.
+Bench recorded_bench(const std::string& path);
+
+}  // namespace horolog

@@ -1,0 +1,139 @@
+#include "sim/run/recorded_run.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <random>
+
+#include "sim/report/log.hpp"
+
+namespace horolog {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string subject_of(const Setup& setup) { return fs::path{setup.bench.model}.stem(); }
+
+}  // namespace
+
+TraceWriter open_trace(const Setup& setup, std::uint64_t seed, const RecordOptions& options) {
+    const bool chosen = !options.trace.empty();
+    std::error_code missing;
+    std::string path = options.trace;
+    // A replay never takes the name of a first run, nor of the trace that it replays.
+    for (std::string tag = options.compare_with.empty() ? "" : "-replay";
+         !chosen && (path.empty() || fs::equivalent(path, options.compare_with, missing));
+         tag += "-again") {
+        path = fmt::format("horolog-out/{}-{}{}.jsonl", subject_of(setup), seed, tag);
+    }
+    for (const std::string& input :
+         {options.compare_with, setup.bench.model, setup.bench.iut.path}) {
+        if (fs::equivalent(path, input, missing)) {
+            throw InputError{{path}, "the trace would overwrite a file that this run reads"};
+        }
+    }
+    return {path,
+            chosen ? TraceWriter::Keep::always : TraceWriter::Keep::on_request,
+            {seed, hash_text(setup.specification->network.hash),
+             to_settings(setup.bench, fs::path{path}.parent_path())}};
+}
+
+std::uint64_t draw_seed() {
+    std::random_device device;
+    return std::uniform_int_distribution<std::uint64_t>{0, (std::uint64_t{1} << 53) - 1}(device);
+}
+
+RecordedRun::RecordedRun(const Setup& setup, RunPlan plan, RecordOptions options)
+    : setup_{setup},
+      plan_{std::move(plan)},
+      options_{std::move(options)},
+      trace_{open_trace(setup, plan_.seed, options_)},
+      result_{subject_of(setup), plan_.seed, {}, {}, setup.approximations()} {
+    if (!options_.compare_with.empty()) comparison_.emplace(options_.compare_with);
+    process_.emplace(plan_, setup_.bench.watchdog, [this](const Event& event) {
+        trace_.write(event);
+        result_.tally.add(event);
+        if (comparison_) comparison_->add(&event);
+    });
+}
+
+std::optional<Result> RecordedRun::poll() {
+    std::optional<Ending> ending;
+    try {
+        ending = process_->poll();
+    } catch (const std::exception&) {
+        trace_.flush();
+        throw;
+    }
+    trace_.flush();
+    if (!ending) return std::nullopt;
+    if (comparison_) comparison_->add(nullptr);
+    if (repeating_) {
+        end_second_run(*ending);
+    } else if (!end_first_run(*ending)) {
+        return std::nullopt;
+    }
+    keep_trace();
+    return std::move(result_);
+}
+
+Result RecordedRun::finish() {
+    while (true) {
+        IsolatedRun::wait_for(std::array{&process()});
+        if (std::optional<Result> result = poll()) return std::move(*result);
+    }
+}
+
+/// False if a second run has started.
+bool RecordedRun::end_first_run(const Ending& ending) {
+    result_.outcome = ending.outcome;
+    if (comparison_) result_.difference = comparison_->difference();
+    trace_.write(
+        TraceEnd{ending.end, std::string{to_text(ending.outcome.verdict)}, ending.outcome.reason});
+    if (!options_.check_determinism || IsolatedRun::is_interrupted()) return true;
+
+    repeating_ = true;
+    comparison_.emplace(trace_.readable_path());
+    process_.emplace(plan_, setup_.bench.watchdog,
+                     [this](const Event& event) { comparison_->add(&event); });
+    return false;
+}
+
+void RecordedRun::end_second_run(const Ending& ending) {
+    Outcome& outcome = result_.outcome;
+    if (ending.outcome.cause == Cause::interrupted) {
+        if (outcome.verdict == Verdict::pass) outcome = ending.outcome;
+        return;
+    }
+    std::string difference = comparison_->difference();
+    if (difference.empty() && ending.outcome.verdict != outcome.verdict) {
+        difference = fmt::format("the verdict is {}, and was {}", to_text(ending.outcome.verdict),
+                                 to_text(outcome.verdict));
+    }
+    if (difference.empty()) {
+        result_.difference = result_.difference.value_or("");
+        return;
+    }
+    result_.difference = "in a second run, " + difference;
+    if (outcome.verdict != Verdict::pass) return;
+    outcome = inconclusive(Cause::nondeterminism, outcome.at,
+                           "the IUT is not deterministic: " + *result_.difference);
+}
+
+void RecordedRun::keep_trace() {
+    if (options_.trace.empty() && result_.outcome.verdict == Verdict::pass) return;
+    // A replay that went the same way is recorded already.
+    if (options_.trace.empty() && options_.same_bench && result_.difference == "") {
+        result_.trace = options_.compare_with;
+        return;
+    }
+    try {
+        trace_.keep();
+        result_.trace = trace_.path();
+    } catch (const InputError& error) {
+        // The verdict matters more, and the seed reproduces the run.
+        log_warning(error.diagnostic());
+    }
+}
+
+}  // namespace horolog

@@ -1,0 +1,61 @@
+// An isolated run with its trace and its result.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sim/bench/setup.hpp"
+#include "sim/report/result.hpp"
+#include "sim/run/isolated_run.hpp"
+#include "sim/trace/comparison.hpp"
+#include "sim/trace/trace_writer.hpp"
+
+namespace horolog {
+
+struct RecordOptions {
+    /// Always record there. Otherwise only a run that does not pass is kept, under horolog-out/.
+    std::string trace;
+    /// The trace of an earlier run, to name the first event that differs.
+    std::string compare_with;
+    /// That earlier run had this same bench, so it can stand for an equal run.
+    bool same_bench = false;
+    /// Run twice. If the events differ, a pass becomes inconclusive.
+    bool check_determinism = false;
+};
+
+class RecordedRun {
+public:
+    /// Starts the run. The setup must outlive it.
+    RecordedRun(const Setup& setup, RunPlan plan, RecordOptions options);
+
+    IsolatedRun& process() { return *process_; }
+
+    /// The result, once there is one. Throws what the run did.
+    std::optional<Result> poll();
+
+    /// Polls until the end.
+    Result finish();
+
+private:
+    bool end_first_run(const Ending& ending);
+    void end_second_run(const Ending& ending);
+    void keep_trace();
+
+    const Setup& setup_;
+    RunPlan plan_;
+    RecordOptions options_;
+    TraceWriter trace_;
+    Result result_;
+    std::optional<Comparison> comparison_;
+    bool repeating_ = false;
+    std::optional<IsolatedRun> process_;
+};
+
+/// Starts a trace where the options say, with the setup in its header.
+TraceWriter open_trace(const Setup& setup, std::uint64_t seed, const RecordOptions& options);
+
+/// Below 2^53, so that every JSON reader keeps it exact.
+std::uint64_t draw_seed();
+
+}  // namespace horolog

@@ -1,0 +1,49 @@
+// The one run loop: a tester and an IUT on one kernel. The tester acts when an instant has settled,
+// or, for an input that is to come first, when the instant opens.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/testers/tester.hpp"
+#include "sim/iut/iut.hpp"
+
+namespace horolog {
+
+/// Everything that is needed to start one run.
+struct RunPlan {
+    std::uint64_t seed = 0;
+    std::function<std::unique_ptr<Tester>()> tester;
+    IutFactory iut;
+    std::vector<std::string> inputs;
+    std::map<std::string, std::string> iut_settings;
+    /// How long, at least, to listen for an output after its deadline.
+    Duration grace{0};
+};
+
+/// Is told of a run as it goes.
+class RunObserver {
+public:
+    virtual ~RunObserver() = default;
+
+    /// The kernel and the IUT live until run() returns.
+    virtual void started(const Kernel& kernel, const Iut& iut) = 0;
+    /// Whether it is horolog's code that runs from now on, rather than the IUT's.
+    virtual void tester_runs(bool runs) = 0;
+    /// An input is told before the IUT has it, and an output before the tester has it.
+    virtual void event(const Event& event) = 0;
+    /// `end` is how far silence was observed. A second call explains the same verdict better.
+    virtual void ended(const Outcome& outcome, Instant end) = 0;
+};
+
+/// More events than this in one instant end a run.
+inline constexpr std::size_t most_events_in_instant = 100'000;
+
+/// Throws InputError for a run-time error in a model, or an IUT that cannot start.
+void run(const RunPlan& plan, RunObserver& observer);
+
+}  // namespace horolog

@@ -1,0 +1,21 @@
+// Tests a range of seeds, several at a time.
+#pragma once
+
+#include <functional>
+
+#include "sim/run/recorded_run.hpp"
+
+namespace horolog {
+
+/// Both ends are included.
+struct SeedRange {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+};
+
+/// Reports the results in the order of their seeds. With several seeds, a chosen trace gets each
+/// seed added to its name. After an interruption no further run starts.
+void test_seeds(const Setup& setup, SeedRange seeds, std::size_t jobs, const RecordOptions& options,
+                const std::function<void(const Result&)>& report);
+
+}  // namespace horolog

@@ -1,0 +1,26 @@
+// Finds the first event at which a run differs from a recorded one.
+#pragma once
+
+#include <string>
+
+#include "sim/trace/trace_reader.hpp"
+
+namespace horolog {
+
+class Comparison {
+public:
+    explicit Comparison(const std::string& recorded) : recorded_{recorded} {}
+
+    /// Null for the end of the run.
+    void add(const Event* event);
+
+    /// "event 4 is 26.3 s dim!, and was 26.3 s off!". Empty while there is none.
+    const std::string& difference() const { return difference_; }
+
+private:
+    TraceReader recorded_;
+    std::size_t count_ = 0;
+    std::string difference_;
+};
+
+}  // namespace horolog

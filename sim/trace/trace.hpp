@@ -1,0 +1,31 @@
+// The parts of a trace file beside its events. docs/files.md describes the format.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "engine/testers/event.hpp"
+#include "sim/bench/setting.hpp"
+
+namespace horolog {
+
+inline constexpr int trace_version = 1;
+
+struct TraceHeader {
+    std::optional<std::uint64_t> seed;
+    /// In hexadecimal; empty if unknown.
+    std::string model_hash;
+    /// With paths relative to the trace.
+    Setting bench;
+};
+
+struct TraceEnd {
+    /// How far silence was observed.
+    Instant at;
+    /// Empty unless the trace is of a test.
+    std::string verdict;
+    std::string reason;
+};
+
+}  // namespace horolog

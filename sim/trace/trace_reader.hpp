@@ -1,0 +1,54 @@
+// Reads a trace line by line, in constant memory. Bad lines throw InputError.
+#pragma once
+
+#include <fstream>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sim/trace/trace.hpp"
+
+namespace horolog {
+
+class TraceReader {
+public:
+    explicit TraceReader(std::string path);
+    ~TraceReader();
+
+    /// Empty if the trace has none.
+    const TraceHeader& header() const { return header_; }
+
+    /// Null after the last one. Valid until the next call.
+    const Event* next();
+
+    /// The line that was read last.
+    SourceLocation where() const { return {path_, line_number_, 1}; }
+
+    /// After the last event. Without an end line, the trace ends at that event.
+    const TraceEnd& end() const { return end_; }
+    /// After the last event: set if the file stops in the middle of a line.
+    const std::optional<Diagnostic>& warning() const { return warning_; }
+
+private:
+    class Line;
+
+    bool read_line();
+    void read_header();
+    void read_event();
+    Instant read_time();
+    [[noreturn]] void refuse(const std::string& message, const std::string& hint = {}) const;
+
+    std::string path_;
+    std::ifstream file_;
+    std::unique_ptr<Line> line_;
+    int line_number_ = 0;
+    /// The first line was no header, and is still to be used.
+    bool line_is_unused_ = false;
+    bool ended_ = false;
+    TraceHeader header_;
+    Event event_;
+    TraceEnd end_;
+    std::optional<Diagnostic> warning_;
+};
+
+}  // namespace horolog
