@@ -5,6 +5,7 @@
 #include <deque>
 #include <exception>
 #include <horolog/random.hpp>
+#include <iostream>
 #include <systemc>
 #include <utility>
 #include <vector>
@@ -15,17 +16,26 @@ extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char* /*argv*/[]) { return 1;
 namespace horolog {
 namespace {
 
+/// SystemC prints its messages on stdout, which is for results.
+void report_on_stderr(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
+    const sc_core::sc_actions display = sc_core::SC_DISPLAY;
+    if ((actions & display) != 0) std::cerr << sc_core::sc_report_compose_message(report) << '\n';
+    sc_core::sc_report_handler::default_handler(report, actions & ~display);
+}
+
 /// Makes a new simulation context the current one while it lives. The standard allows one
 /// simulation a process; this is the only place that steps outside it.
 class Context {
 public:
     Context() {
         sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = context_.get();
+        sc_core::sc_report_handler::set_handler(report_on_stderr);
         // The default of 1 ps would end time after 213 days.
         sc_core::sc_set_time_resolution(1, sc_core::SC_NS);
     }
     ~Context() {
         context_.reset();
+        sc_core::sc_report_handler::set_handler(outer_handler_);
         sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = outer_;
     }
     Context(const Context&) = delete;
@@ -35,6 +45,7 @@ public:
 
 private:
     sc_core::sc_simcontext* outer_ = sc_core::sc_curr_simcontext;
+    sc_core::sc_report_handler_proc outer_handler_ = sc_core::sc_report_handler::get_handler();
     std::unique_ptr<sc_core::sc_simcontext> context_ = std::make_unique<sc_core::sc_simcontext>();
 };
 
@@ -62,11 +73,22 @@ public:
 
     void run() {
         if (!stopped_) sc_core::sc_start();
+        // A module may call sc_pause() for reasons of its own.
+        while (!stopped_ && pending_ > 0 && sc_core::sc_get_status() == sc_core::SC_PAUSED) {
+            sc_core::sc_start();
+        }
         if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
     }
 
     void stop() {
         if (!std::exchange(stopped_, true) && sc_core::sc_is_running()) sc_core::sc_pause();
+    }
+
+    bool is_stopped() const { return stopped_; }
+
+    void stop_with(std::exception_ptr error) {
+        if (!thrown_) thrown_ = std::move(error);
+        stop();
     }
 
 private:
@@ -92,8 +114,7 @@ private:
                 alarm->ring_();
             }
         } catch (...) {
-            thrown_ = std::current_exception();
-            stop();
+            stop_with(std::current_exception());
         }
         dispatching_ = false;
 
@@ -105,18 +126,20 @@ private:
     Alarm* next_due() {
         if (stopped_) return nullptr;
         const Instant instant = now();
-        Alarm* settled = nullptr;
+        Alarm* late = nullptr;
         due_.clear();
         for (Alarm* alarm : alarms_) {
             if (alarm->when_ > instant) continue;
             if (alarm->phase_ == Phase::opening) return alarm;
-            if (alarm->phase_ == Phase::ordinary) due_.push_back(alarm);
-            if (alarm->phase_ == Phase::settled && settled == nullptr) settled = alarm;
+            if (alarm->phase_ == Phase::ordinary) {
+                due_.push_back(alarm);
+            } else if (late == nullptr || alarm->phase_ < late->phase_) {
+                late = alarm;
+            }
         }
         if (due_.size() == 1) return due_.front();
         if (!due_.empty()) return due_[order_.below(due_.size())];
-        return settled != nullptr && !context_->pending_activity_at_current_time() ? settled
-                                                                                   : nullptr;
+        return late != nullptr && !context_->pending_activity_at_current_time() ? late : nullptr;
     }
 
     Context context_;
@@ -136,6 +159,8 @@ Kernel::~Kernel() = default;
 Instant Kernel::now() const { return dispatcher_->now(); }
 void Kernel::run() { dispatcher_->run(); }
 void Kernel::stop() { dispatcher_->stop(); }
+bool Kernel::is_stopped() const { return dispatcher_->is_stopped(); }
+void Kernel::stop_with(std::exception_ptr error) { dispatcher_->stop_with(std::move(error)); }
 
 Alarm::Alarm(Kernel& kernel, Phase phase, std::function<void()> ring)
     : kernel_{kernel}, phase_{phase}, ring_{std::move(ring)} {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <horolog/time.hpp>
 #include <memory>
@@ -28,6 +29,11 @@ public:
 
     /// No further alarm rings.
     void stop();
+    bool is_stopped() const;
+
+    /// Stops, and has run() throw `error`. For code that must not throw where it is: on the stack
+    /// of a virtual thread, or in a SystemC process.
+    void stop_with(std::exception_ptr error);
 
 private:
     friend class Alarm;
@@ -41,6 +47,8 @@ enum class Phase : std::uint8_t {
     opening,
     /// In an order that the seed picks among those due.
     ordinary,
+    /// Once no ordinary alarm is due and no SystemC process can run. It may start more activity.
+    quiet,
     /// Once no other alarm is due and no SystemC process can run.
     settled,
 };

@@ -1,0 +1,241 @@
+#include "virtual_clock/threads/scheduler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+#include "virtual_clock/threads/last_resort.hpp"
+
+namespace horolog::threads {
+namespace {
+
+/// Enough to stop and join workers, and cheap when a destructor joins one that never stops.
+constexpr std::uint64_t max_closing_steps = 20'000;
+constexpr int max_threads_named = 8;
+
+thread_local Scheduler* active_scheduler = nullptr;
+
+bool waits_on(const Task& task, const void* object) {
+    return task.wait && task.wait->object == object;
+}
+
+}  // namespace
+
+std::string describe_exception() {
+    try {
+        throw;
+    } catch (const std::exception& error) {
+        return error.what();
+    } catch (...) {
+        return "an exception that is no std::exception";
+    }
+}
+
+Scheduler::Scheduler(Kernel& kernel, std::uint64_t seed, Report report)
+    : kernel_{kernel},
+      report_{std::move(report)},
+      alarm_{kernel, Phase::ordinary, [this] { ring(); }},
+      root_{seed, "threads"},
+      picks_{root_} {}
+
+Scheduler* Scheduler::active() { return active_scheduler; }
+
+std::string_view Scheduler::running() const {
+    return current_ == nullptr ? std::string_view{} : current_->label;
+}
+
+TaskId Scheduler::start(std::string label, std::function<void()> body) {
+    const TaskId id = ++last_id_;
+    if (label.empty()) label = fmt::format("thread {}", id);
+    auto guarded = [this, body = std::move(body)] {
+        try {
+            body();
+        } catch (...) {
+            halt(Trouble::crash, current_->label + " threw: " + describe_exception());
+        }
+    };
+    try {
+        if (tasks_.alive.size() < max_threads) {
+            const auto added =
+                tasks_.alive.try_emplace(id, id, std::move(label), std::move(guarded));
+            make_runnable(added.first->second);
+            return id;
+        }
+    } catch (const std::bad_alloc&) {
+        if (current_ == nullptr) throw;
+    }
+    halt(Trouble::runaway, fmt::format("{} starts a thread, but no more than {} can be simulated",
+                                       current_->label, tasks_.alive.size()));
+}
+
+void Scheduler::wake_one(const void* object) {
+    std::size_t count = 0;
+    for (const auto& [id, task] : tasks_.alive) count += waits_on(task, object) ? 1 : 0;
+    if (count == 0) return;
+    std::size_t skip = pick(count);
+    for (auto& [id, task] : tasks_.alive) {
+        if (waits_on(task, object) && skip-- == 0) return make_runnable(task);
+    }
+}
+
+void Scheduler::wake_all(const void* object) {
+    for (auto& [id, task] : tasks_.alive) {
+        if (waits_on(task, object)) make_runnable(task);
+    }
+}
+
+void Scheduler::close(TaskId last) {
+    closing_time_ = kernel_.now();
+    closing_ = true;
+    step_limit_ = steps_ + max_closing_steps;
+    const LastResort last_resort{[] {
+        if (active_scheduler != nullptr) active_scheduler->leave();
+    }};
+    while (!halted_ && is_alive(last)) {
+        if (runnable_.empty()) {
+            closing_time_ = next_deadline();
+            if (closing_time_ == Instant::max()) return;
+            wake_expired();
+        }
+        // Where there is a choice, `last` goes on undisturbed.
+        Task* const task = &tasks_.alive.at(last);
+        if (const auto place = std::ranges::find(runnable_, task); place != runnable_.end()) {
+            std::iter_swap(place, runnable_.begin());
+        }
+        run_next();
+    }
+}
+
+void Scheduler::freeze(TaskId id) {
+    const auto found = tasks_.alive.find(id);
+    if (found == tasks_.alive.end()) return;
+    std::erase(runnable_, &found->second);
+    found->second.wait = Wait{};
+}
+
+void Scheduler::count_step() {
+    current_->last_step = ++steps_;
+    if (steps_ > step_limit_) halt_runaway();
+}
+
+void Scheduler::switch_point() {
+    count_step();
+    if (closing_ || (runnable_.empty() && !kernel_.is_stopped())) return;
+    runnable_.push_back(current_);
+    current_->fiber.suspend();
+}
+
+void Scheduler::block(const Wait& wait) {
+    count_step();
+    Task& task = *current_;
+    if (wait.deadline <= now()) {
+        // While closing, this is what lets a destructor poll for its workers.
+        if (closing_ && !runnable_.empty()) {
+            task.wait = Wait{.deadline = now()};
+        } else {
+            runnable_.push_back(&task);
+        }
+    } else {
+        task.wait = wait;
+        if (auto deadlock = tasks_.deadlock_of(task)) halt(Trouble::deadlock, std::move(*deadlock));
+    }
+    task.fiber.suspend();
+}
+
+void Scheduler::halt(Trouble trouble, std::string what) {
+    trouble_.emplace(trouble, std::move(what));
+    leave();
+}
+
+void Scheduler::stop_with(std::exception_ptr error) {
+    if (!closing_) kernel_.stop_with(std::move(error));
+    leave();
+}
+
+void Scheduler::ring() {
+    if (const Instant instant = now(); instant != instant_) {
+        instant_ = instant;
+        picks_ = root_.split(instant.time_since_epoch().count());
+        step_limit_ = steps_ + max_steps_per_instant;
+    }
+    wake_expired();
+    while (!runnable_.empty() && !halted_ && !kernel_.is_stopped()) run_next();
+    alarm_.set(halted_ ? Instant::max() : next_deadline());
+    if (trouble_) report_(trouble_->first, trouble_->second);
+}
+
+void Scheduler::run_next() {
+    const auto place = runnable_.begin() + (closing_ ? 0 : pick(runnable_.size()));
+    Task& task = **place;
+    runnable_.erase(place);
+    current_ = &task;
+    active_scheduler = this;
+    task.fiber.resume();
+    active_scheduler = nullptr;
+    current_ = nullptr;
+    if (task.fiber.is_finished()) retire(task);
+}
+
+void Scheduler::retire(Task& task) {
+    const TaskId ended = task.id;
+    const bool held_mutex = task.mutexes_held > 0;
+    if (held_mutex) tasks_.ended_owners.emplace(ended, task.label);
+    tasks_.alive.erase(ended);
+    for (auto& [id, other] : tasks_.alive) {
+        if (other.wait && other.wait->joined == ended) make_runnable(other);
+    }
+    if (!held_mutex) return;
+    for (const auto& [id, other] : tasks_.alive) {
+        if (auto deadlock = tasks_.deadlock_of(other)) {
+            trouble_.emplace(Trouble::deadlock, std::move(*deadlock));
+            halted_ = true;
+            return;
+        }
+    }
+}
+
+void Scheduler::make_runnable(Task& task) {
+    task.wait.reset();
+    runnable_.push_back(&task);
+    if (current_ == nullptr && !halted_ && !closing_) alarm_.set(now());
+}
+
+void Scheduler::wake_expired() {
+    const Instant instant = now();
+    for (auto& [id, task] : tasks_.alive) {
+        if (!task.wait || task.wait->deadline > instant) continue;
+        task.wait.reset();
+        runnable_.push_back(&task);
+    }
+}
+
+Instant Scheduler::next_deadline() const {
+    Instant earliest = Instant::max();
+    for (const auto& [id, task] : tasks_.alive) {
+        if (task.wait) earliest = std::min(earliest, task.wait->deadline);
+    }
+    return earliest;
+}
+
+void Scheduler::halt_runaway() {
+    std::string names;
+    int count = 0;
+    for (const auto& [id, task] : tasks_.alive) {
+        if (task.last_step + max_steps_per_instant / 2 < steps_) continue;
+        if (++count <= max_threads_named) names += (count > 1 ? ", " : "") + task.label;
+    }
+    if (count > max_threads_named) names += fmt::format(" and {} more", count - max_threads_named);
+    halt(Trouble::runaway, fmt::format("{} took over {} steps without letting time pass", names,
+                                       max_steps_per_instant));
+}
+
+void Scheduler::leave() {
+    halted_ = true;
+    current_->fiber.suspend();
+    std::abort();
+}
+
+}  // namespace horolog::threads
