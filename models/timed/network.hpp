@@ -31,6 +31,8 @@ struct Slot {
     std::int32_t low = 0;
     std::int32_t high = 0;
     std::int32_t initial = 0;
+    /// Declared `meta`: states that differ only here may count as one.
+    bool meta = false;
 };
 
 /// One channel, or one element of an array of them: `go[2]`, `P(1).wake`.

@@ -1,0 +1,82 @@
+// Finds what a label may touch, by running its nodes on intervals.
+//
+// A variable always stands for its whole range, so no loop needs a fixed point. A local that is
+// only ever bound, as most parameters are, stands for what it was bound to, and a function is
+// followed anew at each call. So `set(id)` touches one element of an array and not all of them.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "models/expressions/interval.hpp"
+#include "models/expressions/load_budget.hpp"
+#include "models/expressions/program.hpp"
+#include "models/timed/network.hpp"
+
+namespace horolog {
+
+/// One use of Op::below or Op::at_most.
+struct ComparedValue {
+    NodeId node = no_node;
+    Interval range;
+    /// The node gives minus what the clock is compared with.
+    bool negated = false;
+    bool diagonal = false;
+};
+
+/// One object serves one label.
+class FootprintAnalysis {
+public:
+    FootprintAnalysis(const Program& program, LoadBudget& budget)
+        : program_{program}, budget_{budget} {}
+
+    /// Adds what a condition or an update touches.
+    Interval value(NodeId id);
+
+    /// Adds what computing an address touches, and returns what it can be: sorted, no repeats.
+    std::vector<Address> targets(NodeId id);
+
+    bool changes_state() const { return !found_.writes.empty() || !found_.resets.empty(); }
+
+    Footprint finish(Position at);
+
+    const std::vector<ComparedValue>& compared_values() const { return compared_; }
+
+private:
+    Interval logical(const Node& node);
+    Interval conditional(const Node& node);
+    Interval assignment(const Node& node, Position at);
+    Interval iteration(const Node& node);
+    Interval call(const Node& node);
+    void statement(const Node& node, Position at);
+    void clock_bound(const Node& node, Position at);
+    std::vector<Address> elements(const Node& node, Position at);
+    std::vector<Address> copy(const Node& node, Position at);
+
+    /// For a node that some executions skip.
+    Interval perhaps(NodeId id);
+    bool is_sure() const { return unsure_ == 0 && !may_have_left_; }
+
+    Interval range(Address address) const;
+    Interval read(Address address);
+    Interval read(const std::vector<Address>& starts, std::int32_t count, Position at);
+    void write(const std::vector<Address>& starts, std::int32_t count, Position at);
+
+    const Program& program_;
+    LoadBudget& budget_;
+    Footprint found_;
+    std::map<ClockId, ClockUse> compares_;
+    std::vector<ComparedValue> compared_;
+    std::unordered_map<Address, Interval> bound_;
+    std::unordered_map<Address, std::vector<Address>> references_;
+    /// How many of the enclosing nodes may skip this one.
+    int unsure_ = 0;
+    /// Of the function being followed.
+    bool may_have_left_ = false;
+    std::optional<Interval> result_;
+};
+
+}  // namespace horolog

@@ -1,0 +1,39 @@
+#include "models/source/source_map.hpp"
+
+#include <algorithm>
+
+namespace horolog {
+
+SourceMap::SourceMap(std::string file, std::string_view text)
+    : file_{std::move(file)}, end_{static_cast<Position>(text.size())} {
+    for (Position at = 0; at < end_; ++at) {
+        const bool lone_return = text[at] == '\r' && text.substr(at + 1, 1) != "\n";
+        if (text[at] == '\n' || lone_return) line_starts_.push_back(at + 1);
+        if ((text[at] & 0xC0) == 0x80) continuations_.push_back(at);
+    }
+}
+
+Position SourceMap::add_flag(std::string flag, std::size_t length) {
+    const Position start = end_ + 1;
+    end_ = start + static_cast<Position>(length);
+    flags_.emplace_back(start, std::move(flag));
+    return start;
+}
+
+SourceLocation SourceMap::locate(Position at) const {
+    const auto flag = std::find_if(flags_.rbegin(), flags_.rend(),
+                                   [at](const auto& entry) { return entry.first <= at; });
+    if (flag != flags_.rend()) return {flag->second};
+
+    const auto line = std::upper_bound(line_starts_.begin(), line_starts_.end(), at) - 1;
+    const auto uncounted = std::lower_bound(continuations_.begin(), continuations_.end(), at) -
+                           std::lower_bound(continuations_.begin(), continuations_.end(), *line);
+    return {file_, static_cast<int>(line - line_starts_.begin()) + 1,
+            static_cast<int>(at - *line - uncounted) + 1};
+}
+
+void SourceMap::fail(Position at, std::string message, std::string hint) const {
+    throw InputError{locate(at), std::move(message), std::move(hint)};
+}
+
+}  // namespace horolog

@@ -1,0 +1,40 @@
+// Turns a byte offset into a line and a column, so that tokens and compiled code need to carry only
+// one integer each.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "models/source/input_error.hpp"
+
+namespace horolog {
+
+/// An offset into a file's UTF-8 text. Offsets past its end belong to flags.
+using Position = std::uint32_t;
+
+class SourceMap {
+public:
+    SourceMap() = default;
+    SourceMap(std::string file, std::string_view text);
+
+    /// Makes room for text that the user gave in a flag, and returns where it starts.
+    Position add_flag(std::string flag, std::size_t length);
+
+    /// Columns count characters, not bytes.
+    SourceLocation locate(Position at) const;
+
+    [[noreturn]] void fail(Position at, std::string message, std::string hint = {}) const;
+
+private:
+    std::string file_;
+    std::vector<Position> line_starts_{0};
+    /// The bytes that continue a character.
+    std::vector<Position> continuations_;
+    std::vector<std::pair<Position, std::string>> flags_;
+    Position end_ = 0;
+};
+
+}  // namespace horolog

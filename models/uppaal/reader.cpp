@@ -1,0 +1,80 @@
+#include "models/uppaal/reader.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <memory>
+
+#include "models/expressions/limits.hpp"
+#include "models/source/text_file.hpp"
+#include "models/uppaal/compile/system.hpp"
+#include "models/uppaal/syntax/parse_declaration.hpp"
+#include "models/uppaal/syntax/parse_expression.hpp"
+#include "models/uppaal/syntax/xml_document.hpp"
+#include "models/uppaal/syntax/xml_text.hpp"
+#include "models/uppaal/syntax/xta_document.hpp"
+
+namespace horolog {
+namespace {
+
+using namespace uppaal;
+
+/// Without a known extension, the text decides: XTA cannot start with a tag.
+bool is_xml(std::string_view text, std::string_view file) {
+    if (file.ends_with(".xml") || file.ends_with(".xta")) return file.ends_with(".xml");
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    return first != text.npos && text[first] == '<';
+}
+
+Fragment flag_text(const std::string& flag, const std::string& text, SourceMap& source) {
+    return {text, {{0, source.add_flag(flag, text.size())}}};
+}
+
+void apply_overrides(const ModelOverrides& overrides, ParseState& state, Document& document,
+                     Compilation& compilation) {
+    SourceMap& source = compilation.program.source;
+    if (!overrides.system.empty()) {
+        Tokens tokens{flag_text("--system", overrides.system, source), state};
+        tokens.accept("system");
+        document.system = parse_process_list(tokens);
+        tokens.accept(";");
+        tokens.expect_end();
+    }
+    for (const auto& [name, value] : overrides.constants) {
+        Tokens tokens{flag_text(fmt::format("--set {}={}", name, value), value, source), state};
+        compilation.overrides.emplace(name, parse_initialiser(tokens));
+        tokens.expect_end();
+    }
+}
+
+}  // namespace
+
+Network read_uppaal_file(const std::string& path, const ModelOverrides& overrides) {
+    return read_uppaal_text(read_text_file(path, limits::file_bytes), path, overrides);
+}
+
+Network read_uppaal_text(std::string_view text, const std::string& file,
+                         const ModelOverrides& overrides) {
+    if (std::ssize(text) > limits::file_bytes) {
+        throw InputError{
+            {file}, fmt::format("the file is over the limit of {} MiB", limits::file_bytes >> 20)};
+    }
+    const std::string utf8 = xml_to_utf8(text, file);
+    if (utf8.find_first_not_of(" \t\r\n") == utf8.npos) {
+        throw InputError{{file, 1, 1}, "the file is empty"};
+    }
+
+    Network network{.file = file, .hash = XXH3_64bits(text.data(), text.size())};
+    const auto program = std::make_shared<Program>();
+    program->source = SourceMap{file, utf8};
+    ParseState state{program->source, network.warnings};
+    Document document = is_xml(utf8, file) ? parse_xml(utf8, state) : parse_xta(utf8, state);
+
+    Compilation compilation{network, *program};
+    apply_overrides(overrides, state, document, compilation);
+    compile_system(document, compilation);
+    network.program = program;
+    return network;
+}
+
+}  // namespace horolog

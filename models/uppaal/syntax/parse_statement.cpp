@@ -1,0 +1,110 @@
+#include "models/uppaal/syntax/parse_statement.hpp"
+
+#include <fmt/format.h>
+
+#include "models/uppaal/syntax/parse_expression.hpp"
+#include "models/uppaal/syntax/parse_type.hpp"
+
+namespace horolog::uppaal {
+namespace {
+
+using Kind = Statement::Kind;
+
+Statement parse_statement(Tokens& tokens);
+
+Expr parse_condition(Tokens& tokens) {
+    tokens.expect("(");
+    Expr condition = parse_expression_list(tokens);
+    tokens.expect(")");
+    return condition;
+}
+
+/// A part of a `for` that is left out counts as `true`.
+Expr parse_for_part(Tokens& tokens, std::string_view close) {
+    Expr part = tokens.at(close) ? Expr{.at = tokens.peek().at, .number = 1}
+                                 : parse_expression_list(tokens);
+    tokens.expect(close);
+    return part;
+}
+
+void parse_for(Tokens& tokens, Statement& loop) {
+    tokens.expect("(");
+    if (tokens.at_name() && tokens.at(":", 1)) {
+        loop.kind = Kind::range_loop;
+        loop.binding = std::make_shared<Binding>(parse_binding(tokens));
+        tokens.expect(")");
+    } else {
+        loop.kind = Kind::while_loop;
+        for (const char* close : {";", ";", ")"}) {
+            loop.expressions.push_back(parse_for_part(tokens, close));
+        }
+        std::swap(loop.expressions[0], loop.expressions[1]);
+    }
+    loop.parts.push_back(parse_statement(tokens));
+}
+
+/// The statements that end in a semicolon.
+void parse_simple(Tokens& tokens, Statement& statement) {
+    if ((tokens.at("break") || tokens.at("continue")) && tokens.at(";", 1)) {
+        tokens.fail(statement.at, fmt::format("UPPAAL's language has no '{}'", tokens.peek().text));
+    }
+    if (tokens.accept("return")) {
+        statement.kind = Kind::leave;
+    } else if (tokens.at("assert") && tokens.peek(1).kind != Token::Kind::symbol) {
+        // With a bracket next it is a call, as the model may have a function of this name.
+        tokens.take();
+        statement.kind = Kind::assertion;
+    } else if (!tokens.at(";")) {
+        statement.kind = Kind::expression;
+    }
+    if (statement.kind == Kind::assertion || !tokens.at(";")) {
+        statement.expressions.push_back(parse_expression_list(tokens));
+    }
+    tokens.expect(";");
+}
+
+Statement parse_statement(Tokens& tokens) {
+    const Tokens::Nested nested{tokens};
+    if (tokens.at("{")) return parse_block(tokens);
+    Statement statement{.at = tokens.peek().at};
+    if (tokens.accept("if")) {
+        statement.kind = Kind::branch;
+        statement.expressions.push_back(parse_condition(tokens));
+        statement.parts.push_back(parse_statement(tokens));
+        if (tokens.accept("else")) statement.parts.push_back(parse_statement(tokens));
+    } else if (tokens.accept("while")) {
+        statement.kind = Kind::while_loop;
+        statement.expressions.push_back(parse_condition(tokens));
+        statement.parts.push_back(parse_statement(tokens));
+    } else if (tokens.accept("do")) {
+        statement.kind = Kind::do_loop;
+        statement.parts.push_back(parse_statement(tokens));
+        tokens.expect("while");
+        statement.expressions.push_back(parse_condition(tokens));
+        tokens.expect(";");
+    } else if (tokens.accept("for")) {
+        parse_for(tokens, statement);
+    } else {
+        parse_simple(tokens, statement);
+    }
+    return statement;
+}
+
+}  // namespace
+
+Statement parse_block(Tokens& tokens) {
+    Statement block{.at = tokens.peek().at};
+    tokens.expect("{");
+    while (!tokens.accept("}")) {
+        if (tokens.at_end()) tokens.fail_expected("'}'");
+        if (at_variables(tokens) && !tokens.at("assert")) {
+            block.parts.push_back({.kind = Kind::variables, .at = tokens.peek().at});
+            block.parts.back().variables = std::make_shared<Variables>(parse_variables(tokens));
+        } else {
+            block.parts.push_back(parse_statement(tokens));
+        }
+    }
+    return block;
+}
+
+}  // namespace horolog::uppaal
