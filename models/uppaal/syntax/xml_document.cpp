@@ -122,12 +122,16 @@ private:
         return name;
     }
 
-    Name attribute(Element element, const char* name) const {
+    const char* attribute_text(Element element, const char* name) const {
         if (!element.attribute(name)) {
             source_.fail(position(element),
                          fmt::format("<{}> has no attribute '{}'", element.name(), name));
         }
-        return {element.attribute(name).value(), position(element)};
+        return element.attribute(name).value();
+    }
+
+    Name attribute(Element element, const char* name) const {
+        return {attribute_text(element, name), position(element)};
     }
 
     Name reference(Element parent, const char* child) const {
@@ -213,9 +217,9 @@ private:
     }
 
     void read_labels(Element parent, Words kinds, const auto& parser) {
-        std::set<std::string> seen;
+        std::set<std::string_view> seen;
         for (const Element label : parent.children("label")) {
-            const std::string kind = attribute(label, "kind").text;
+            const std::string_view kind = attribute_text(label, "kind");
             if (kind.starts_with("comment") || kind.starts_with("testcode") ||
                 kind == "exponentialrate" || kind == "probability") {
                 continue;
