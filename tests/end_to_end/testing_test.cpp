@@ -1,0 +1,198 @@
+// The commands test and replay, with a model as the IUT.
+#include <boost/test/unit_test.hpp>
+#include <set>
+
+#include "tests/end_to_end/small_models.hpp"
+
+namespace horolog::testing {
+namespace {
+
+std::vector<long long> input_gaps(const std::string& trace) {
+    std::vector<long long> gaps;
+    long long last = 0;
+    for (const Record& line : parse_records(trace)) {
+        if (line.contains("in")) gaps.push_back(std::stoll(line.at("t")) - last);
+        if (line.contains("t")) last = std::stoll(line.at("t"));
+    }
+    return gaps;
+}
+
+BOOST_FIXTURE_TEST_SUITE(test_command, Echo)
+
+BOOST_AUTO_TEST_CASE(flags_and_a_bench_file_give_the_same_run) {
+    const Record bench = run("test echo.toml --seed 3 --json").record();
+    BOOST_TEST(bench.at("verdict") == "pass");
+    BOOST_TEST(bench.at("end_ns") == "500000000");
+    BOOST_TEST(std::stoi(bench.at("outputs")) > 20);
+    const Run flags =
+        run("test echo.xta --input 'ping(v)' --output 'pong(w)' --duration 0.5s "
+            "--iut-model echo.xta --seed 3 --json");
+    BOOST_TEST(flags.record().at("digest") == bench.at("digest"));
+    BOOST_TEST(!std::filesystem::exists(folder() / "horolog-out"));
+}
+
+BOOST_AUTO_TEST_CASE(a_seed_gives_the_same_run_alone_and_among_others) {
+    const auto many = run("test echo.toml --seeds 1..8 --jobs 3 --json").records();
+    std::set<std::string> digests;
+    for (const Record& result : many) digests.insert(result.at("digest"));
+    BOOST_REQUIRE_EQUAL(digests.size(), 8);
+    BOOST_TEST((run("test echo.toml --seed 5 --json").record() == many[4]));
+    const Record drawn = run("test echo.toml --json").record();
+    BOOST_TEST((run("test echo.toml --json --seed " + drawn.at("seed")).record() == drawn));
+}
+
+BOOST_AUTO_TEST_CASE(each_kind_of_fault_is_named_and_replays) {
+    for (const auto& [fault, cause] :
+         {std::pair{"Low=1", "early"}, std::pair{"High=6", "late"}, std::pair{"Add=1", "wrong"},
+          std::pair{"Low=9000 --iut-set High=9000", "missing"}}) {
+        const Run test = run(std::string{"test echo.toml --seed 1 --json --iut-set "} + fault);
+        BOOST_TEST(test.code == 1);
+        BOOST_TEST(test.record().at("cause") == cause);
+        const Run again = run("replay horolog-out/echo-1.jsonl --json");
+        BOOST_TEST(again.code == 1);
+        for (const char* key : {"digest", "reason", "end_ns"}) {
+            BOOST_TEST(again.record().at(key) == test.record().at(key));
+        }
+        BOOST_TEST(run("check echo.xta horolog-out/echo-1.jsonl").code == 1);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_failure_says_what_was_expected_when_and_where) {
+    const Run test =
+        run("test echo.toml --seed 1 --strategy eager --iut-set Low=9000 --iut-set High=9000");
+    for (const char* part : {"FAIL  echo  seed 1  at 5 ms, after 1 input and 0 outputs",
+                             "is missing: it was due by 5 ms", "Device: Busy -> Idle", "x >= Low",
+                             "echo.xta:13", "horolog replay horolog-out/echo-1.jsonl"}) {
+        BOOST_TEST(test.says(part), part << " is not in\n" << test.out);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_iut_that_uses_part_of_a_window_conforms_under_every_strategy) {
+    for (const std::string strategy : {"edges", "eager", "random", "bounded:1ms,20ms", "lazy"}) {
+        const Run test = run("test echo.toml --seeds 1..20 --iut-set Low=3 --iut-set High=4 "
+                             "--strategy " + strategy);
+        BOOST_TEST(test.out == "20 passed, 0 failed, 0 inconclusive\n", strategy << test.out);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(strategies_shape_the_delays) {
+    const auto gaps = [&](const std::string& strategy) {
+        run("test echo.toml --seed 1 --trace t.jsonl --strategy " + strategy);
+        return input_gaps(read("t.jsonl"));
+    };
+    BOOST_TEST(std::ranges::max(gaps("eager")) == 0);
+    BOOST_TEST(gaps("lazy").at(0) == 500'000'000);
+    BOOST_TEST(std::ranges::max(gaps("bounded:3ms")) <= 3'000'000);
+    BOOST_TEST(std::ranges::max(gaps("bounded:3ms")) > 2'000'000);
+    BOOST_TEST(std::ranges::max(gaps("random")) > 20'000'000);
+}
+
+BOOST_AUTO_TEST_CASE(the_default_strategy_finds_a_wrong_strictness) {
+    const auto timer = [](const std::string& before, const std::string& after) {
+        return "chan go, fast, slow;\n"
+               "process U() { state A; init A; trans A -> A { sync go!; }, "
+               "A -> A { sync fast?; }, A -> A { sync slow?; }; }\n"
+               "process D() { clock x; state I, F, S; urgent F, S; init I; trans "
+               "I -> F { guard x " + before + " 3700; sync go?; }, "
+               "I -> S { guard x " + after + " 3700; sync go?; }, "
+               "F -> I { sync fast!; assign x = 0; }, S -> I { sync slow!; assign x = 0; }; }\n"
+               "system U, D;";
+    };
+    write("right.xta", timer("<", ">="));
+    write("wrong.xta", timer("<=", ">"));
+    const std::string test =
+        "test right.xta --input go --output fast,slow --seeds 1..20 --iut-model ";
+    BOOST_TEST(run(test + "right.xta").code == 0);
+    BOOST_TEST(run(test + "wrong.xta").says("0 passed, 20 failed"));
+}
+
+BOOST_AUTO_TEST_CASE(tolerance_excuses_only_what_it_covers) {
+    const std::string late = "test echo.toml --seeds 1..10 --iut-set High=6 --output-tolerance ";
+    BOOST_TEST(run(late + "1ms").code == 0);
+    BOOST_TEST(run(late + "999us").code == 1);
+    BOOST_TEST(run(late + "2ms").says("swallows the model's bound of 2 ms"));
+}
+
+BOOST_AUTO_TEST_CASE(nobody_is_blamed_for_the_environment) {
+    const Run deaf = run("test echo.toml --seed 1 --set Deaf=1 --json");
+    BOOST_TEST(deaf.code == 3);
+    BOOST_TEST(deaf.says("refuses output"));
+    BOOST_TEST(run("test echo.toml --set Mute=1").code == 3);
+    BOOST_TEST(run("test echo.toml --set Mute=1 --allow-silent").code == 0);
+}
+
+BOOST_AUTO_TEST_CASE(an_error_in_the_model_is_no_verdict) {
+    const Run test = run("test echo.toml --seed 1 --set Add=32767");
+    BOOST_TEST(test.code == 2);
+    BOOST_TEST(test.says("echo.xta:13:"), test.err);
+}
+
+BOOST_AUTO_TEST_CASE(an_interrupt_leaves_a_whole_trace) {
+    const Run test = shell(
+        "horolog test echo.toml --seed 1 --duration 3000d --trace t.jsonl & "
+        "until [ \"$(cat t.jsonl 2>/dev/null | wc -l)\" -gt 3 ]; do sleep 0.01; done; "
+        "kill -TERM $!; wait $!; code=$?; tail -1 t.jsonl; exit $code");
+    BOOST_TEST(test.code == 3);
+    BOOST_TEST(test.says(R"("end":true,"verdict":"inconclusive","reason":"interrupted")"));
+}
+
+BOOST_AUTO_TEST_CASE(memory_does_not_grow_with_the_run) {
+    const Run brief = run("test echo.toml --seed 1 --duration 60s");
+    const Run lengthy = run("test echo.toml --seed 1 --duration 20min");
+    BOOST_TEST(lengthy.code == 0);
+    BOOST_TEST(lengthy.peak_kib < brief.peak_kib + 2048);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_FIXTURE_TEST_SUITE(replay_command, Echo)
+
+BOOST_AUTO_TEST_CASE(a_real_fix_passes_and_a_silencing_one_does_not) {
+    BOOST_TEST(run("test echo.toml --seed 1 --iut-set Low=1 --iut-set High=1 --trace t.jsonl").code == 1);
+    const Run fixed = run("replay t.jsonl --iut-set Low=4 --iut-set High=4");
+    BOOST_TEST(fixed.code == 0);
+    BOOST_TEST(fixed.says("event 2"), fixed.out);
+    const Run silenced = run("replay t.jsonl --iut-set Low=9000 --iut-set High=9000");
+    BOOST_TEST(silenced.code == 1);
+    BOOST_TEST(silenced.says("is missing"));
+}
+
+BOOST_AUTO_TEST_CASE(an_input_that_has_become_illegal_is_inconclusive) {
+    run("test echo.toml --seed 1 --strategy eager --iut-set High=2 --trace t.jsonl");
+    const Run again = run("replay t.jsonl --iut-set Low=4 --iut-set High=4 --json");
+    BOOST_TEST(again.code == 3);
+    BOOST_TEST(again.record().at("end_ns") == "2000000");
+}
+
+BOOST_AUTO_TEST_CASE(a_trace_moves_with_its_model) {
+    const Record first = run("test echo.toml --seed 2 --trace 'a b/t.jsonl' --json").record();
+    const Run moved = shell(
+        "mkdir new && mv 'a b' echo.xta new && cd / && horolog replay --json \"$OLDPWD/new/a b/t.jsonl\"");
+    BOOST_TEST(moved.record().at("digest") == first.at("digest"));
+    BOOST_TEST(moved.err == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_changed_model_is_pointed_out_and_judges_afresh) {
+    run("test echo.toml --seed 2 --trace t.jsonl");
+    const Run again = shell(
+        "sed 's/High = 5/High = 3/' echo.xta > strict.xta; horolog replay t.jsonl --model strict.xta");
+    BOOST_TEST(again.code == 1);
+    BOOST_TEST(again.says("not the one that the trace was made with"));
+}
+
+BOOST_AUTO_TEST_CASE(a_replay_never_overwrites_its_trace) {
+    run("test echo.toml --seed 2 --trace t.jsonl");
+    const std::string trace = read("t.jsonl");
+    BOOST_TEST(run("replay t.jsonl --trace ./t.jsonl").code == 2);
+    BOOST_TEST(read("t.jsonl") == trace);
+}
+
+BOOST_AUTO_TEST_CASE(a_deterministic_run_is_seen_to_be_so) {
+    const Record result = run("test echo.toml --seed 2 --check-determinism --json").record();
+    BOOST_TEST(result.at("same_events") == "true");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace horolog::testing
