@@ -56,7 +56,10 @@ thread::~thread() {
     Scheduler* scheduler = Scheduler::active();
     if (!joinable() || scheduler == nullptr) return;
     // Its data is about to be destroyed too.
-    if (scheduler->is_closing()) return scheduler->freeze(id_.number());
+    if (scheduler->is_closing()) {
+        scheduler->freeze(id_.number());
+        return;
+    }
     // With std::thread the program would end here, even while an exception passes through.
     scheduler->halt(Trouble::crash,
                     scheduler->current().label + " destroyed a thread that was still joinable" +
