@@ -23,6 +23,7 @@ std::vector<Signature> read_signatures(const Setting& setting) {
 
 void apply_preamble(Bench& bench, const std::string& path) {
     Preamble preamble = read_preamble(path);
+    bench.sources.push_back(path);
     bench.interface = std::move(preamble.interface);
     bench.unit = preamble.unit.value_or(bench.unit);
     if (!preamble.timeout) return;
@@ -96,6 +97,7 @@ void apply_target(Bench& bench, const std::string& target) {
         bench.model = target;
         return;
     }
+    bench.sources.push_back(path);
     apply(bench, read_toml(path), path.parent_path());
     if (bench.model.empty()) {
         throw InputError{{path, 1, 1}, "the bench names no model", "add model = \"FILE.xml\""};

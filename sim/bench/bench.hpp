@@ -40,6 +40,8 @@ struct Bench {
     /// How long, on the wall clock, the IUT may compute without letting anything else happen.
     Duration watchdog = std::chrono::seconds{5};
     IutSpec iut;
+    /// The bench and interface files that it was read from.
+    std::vector<std::string> sources;
 };
 
 enum class UnknownKeys : std::uint8_t { refuse, ignore };

@@ -73,7 +73,8 @@ void IsolatedRun::take_records() {
     for (Journal::Record record; journal_.read(record);) {
         if (const auto* event = std::get_if<const Event*>(&record)) {
             last_event_ = (*event)->at;
-            if (ending_) ending_->end = std::max(ending_->end, last_event_);
+            // The child has got further than the parent knew when it killed it.
+            if (ending_) ending_->outcome.at = ending_->end = std::max(ending_->end, last_event_);
             on_event_(**event);
         } else if (auto* ending = std::get_if<Ending>(&record)) {
             ending_ = std::move(*ending);

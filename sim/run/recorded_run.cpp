@@ -12,7 +12,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string subject_of(const Setup& setup) { return fs::path{setup.bench.model}.stem(); }
+/// A model that is only called "model" goes by the name of its folder.
+std::string subject_of(const Setup& setup) {
+    const fs::path model = fs::weakly_canonical(fs::absolute(setup.bench.model));
+    const bool nameless = model.stem() == "model" && model.parent_path().has_filename();
+    return nameless ? model.parent_path().filename() : fs::path{setup.bench.model}.stem();
+}
 
 }  // namespace
 
@@ -26,8 +31,9 @@ TraceWriter open_trace(const Setup& setup, std::uint64_t seed, const RecordOptio
          tag += "-again") {
         path = fmt::format("horolog-out/{}-{}{}.jsonl", subject_of(setup), seed, tag);
     }
-    for (const std::string& input :
-         {options.compare_with, setup.bench.model, setup.bench.iut.path}) {
+    std::vector<std::string> inputs = setup.bench.sources;
+    inputs.insert(inputs.end(), {options.compare_with, setup.bench.model, setup.bench.iut.path});
+    for (const std::string& input : inputs) {
         if (fs::equivalent(path, input, missing)) {
             throw InputError{{path}, "the trace would overwrite a file that this run reads"};
         }

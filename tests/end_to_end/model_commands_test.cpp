@@ -6,7 +6,8 @@
 namespace horolog::testing {
 namespace {
 
-const std::string ping = R"({"t":1000000,"in":"ping","values":[2]})" "\n";
+const std::string ping = R"({"t":1000000,"in":"ping","values":[2]})"
+                         "\n";
 
 std::string pong(long long time, int value = 2) {
     return R"({"t":)" + std::to_string(time) + R"(,"out":"pong","values":[)" +
@@ -108,7 +109,7 @@ BOOST_AUTO_TEST_CASE(lint_needs_no_interface_and_warns_of_a_bad_one) {
 BOOST_AUTO_TEST_CASE(graphviz_draws_the_signal_flow) {
     const Run drawn = shell("set -o pipefail; horolog lint echo.toml --dot | dot -Tsvg");
     BOOST_TEST(drawn.code == 0);
-    for (const char* text : {">User<", ">Device<", ">ping(v)<"}) BOOST_TEST(drawn.says(text), text);
+    for (const char* text : {">User<", ">Device<", ">ping<"}) BOOST_TEST(drawn.says(text), text);
 }
 
 BOOST_AUTO_TEST_CASE(bad_usage_exits_2_and_names_the_cause) {

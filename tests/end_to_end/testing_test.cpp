@@ -69,8 +69,10 @@ BOOST_AUTO_TEST_CASE(a_failure_says_what_was_expected_when_and_where) {
 
 BOOST_AUTO_TEST_CASE(an_iut_that_uses_part_of_a_window_conforms_under_every_strategy) {
     for (const std::string strategy : {"edges", "eager", "random", "bounded:1ms,20ms", "lazy"}) {
-        const Run test = run("test echo.toml --seeds 1..20 --iut-set Low=3 --iut-set High=4 "
-                             "--strategy " + strategy);
+        const Run test =
+            run("test echo.toml --seeds 1..20 --iut-set Low=3 --iut-set High=4 "
+                "--strategy " +
+                strategy);
         BOOST_TEST(test.out == "20 passed, 0 failed, 0 inconclusive\n", strategy << test.out);
     }
 }
@@ -93,8 +95,12 @@ BOOST_AUTO_TEST_CASE(the_default_strategy_finds_a_wrong_strictness) {
                "process U() { state A; init A; trans A -> A { sync go!; }, "
                "A -> A { sync fast?; }, A -> A { sync slow?; }; }\n"
                "process D() { clock x; state I, F, S; urgent F, S; init I; trans "
-               "I -> F { guard x " + before + " 3700; sync go?; }, "
-               "I -> S { guard x " + after + " 3700; sync go?; }, "
+               "I -> F { guard x " +
+               before +
+               " 3700; sync go?; }, "
+               "I -> S { guard x " +
+               after +
+               " 3700; sync go?; }, "
                "F -> I { sync fast!; assign x = 0; }, S -> I { sync slow!; assign x = 0; }; }\n"
                "system U, D;";
     };
@@ -131,7 +137,7 @@ BOOST_AUTO_TEST_CASE(an_interrupt_leaves_a_whole_trace) {
     const Run test = shell(
         "horolog test echo.toml --seed 1 --duration 3000d --trace t.jsonl & "
         "until [ \"$(cat t.jsonl 2>/dev/null | wc -l)\" -gt 3 ]; do sleep 0.01; done; "
-        "kill -TERM $!; wait $!; code=$?; tail -1 t.jsonl; exit $code");
+        "kill -TERM $!; wait $! || code=$?; tail -1 t.jsonl; exit $code");
     BOOST_TEST(test.code == 3);
     BOOST_TEST(test.says(R"("end":true,"verdict":"inconclusive","reason":"interrupted")"));
 }
@@ -148,7 +154,8 @@ BOOST_AUTO_TEST_SUITE_END()
 BOOST_FIXTURE_TEST_SUITE(replay_command, Echo)
 
 BOOST_AUTO_TEST_CASE(a_real_fix_passes_and_a_silencing_one_does_not) {
-    BOOST_TEST(run("test echo.toml --seed 1 --iut-set Low=1 --iut-set High=1 --trace t.jsonl").code == 1);
+    BOOST_TEST(
+        run("test echo.toml --seed 1 --iut-set Low=1 --iut-set High=1 --trace t.jsonl").code == 1);
     const Run fixed = run("replay t.jsonl --iut-set Low=4 --iut-set High=4");
     BOOST_TEST(fixed.code == 0);
     BOOST_TEST(fixed.says("event 2"), fixed.out);
@@ -167,7 +174,8 @@ BOOST_AUTO_TEST_CASE(an_input_that_has_become_illegal_is_inconclusive) {
 BOOST_AUTO_TEST_CASE(a_trace_moves_with_its_model) {
     const Record first = run("test echo.toml --seed 2 --trace 'a b/t.jsonl' --json").record();
     const Run moved = shell(
-        "mkdir new && mv 'a b' echo.xta new && cd / && horolog replay --json \"$OLDPWD/new/a b/t.jsonl\"");
+        "mkdir new && mv 'a b' echo.xta new && cd / && horolog replay --json \"$OLDPWD/new/a "
+        "b/t.jsonl\"");
     BOOST_TEST(moved.record().at("digest") == first.at("digest"));
     BOOST_TEST(moved.err == "");
 }
@@ -175,7 +183,8 @@ BOOST_AUTO_TEST_CASE(a_trace_moves_with_its_model) {
 BOOST_AUTO_TEST_CASE(a_changed_model_is_pointed_out_and_judges_afresh) {
     run("test echo.toml --seed 2 --trace t.jsonl");
     const Run again = shell(
-        "sed 's/High = 5/High = 3/' echo.xta > strict.xta; horolog replay t.jsonl --model strict.xta");
+        "sed 's/High = 5/High = 3/' echo.xta > strict.xta; horolog replay t.jsonl --model "
+        "strict.xta");
     BOOST_TEST(again.code == 1);
     BOOST_TEST(again.says("not the one that the trace was made with"));
 }
