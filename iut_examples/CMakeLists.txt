@@ -11,3 +11,7 @@ function(horolog_example name)
 endfunction()
 
 horolog_example(light)
+horolog_example(coffee)
+horolog_example(dimmer)
+horolog_example(cooling)
+horolog_example(shutter horolog::systemc)
