@@ -1,28 +1,13 @@
 #include "models/expressions/footprint_analysis.hpp"
 
-#include <algorithm>
-#include <iterator>
 #include <utility>
 
 namespace horolog {
 namespace {
 
-/// Following a node, or noting a cell, takes about as long as running this many nodes.
+/// How many nodes could run in the time that it takes to follow one, or to make a run of addresses.
 constexpr std::int64_t steps_per_visit = 4;
-
-void sort_unique(std::vector<std::int32_t>& ids) {
-    if (!std::is_sorted(ids.begin(), ids.end())) std::stable_sort(ids.begin(), ids.end());
-    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-}
-
-/// Drops repeats before the list grows, so that it stays near the size of the state.
-void note(std::vector<std::int32_t>& ids, std::int32_t id) {
-    if (ids.size() == ids.capacity() && ids.size() >= 1024) {
-        sort_unique(ids);
-        ids.reserve(2 * ids.size());
-    }
-    ids.push_back(id);
-}
+constexpr std::int64_t steps_per_run = 10;
 
 }  // namespace
 
@@ -36,8 +21,8 @@ Interval FootprintAnalysis::value(NodeId id) {
     }
     switch (node.op) {
         case Op::constant: return {node.a, node.a};
-        case Op::load_slot: return read(node.a);
-        case Op::load_local: return read(first_local + node.a);
+        case Op::load_slot: return read({node.a}, at);
+        case Op::load_local: return read({first_local + node.a}, at);
         case Op::load: return read(targets(node.a), 1, at);
         case Op::logical_and:
         case Op::logical_or: return logical(node);
@@ -64,19 +49,21 @@ Interval FootprintAnalysis::value(NodeId id) {
         case Op::exists:
         case Op::sum: return iteration(node);
         case Op::call: return call(node);
-        default: statement(node, at); return {0, 1};
+        default: statement(id); return {0, 1};
     }
 }
 
 /// The nodes whose value matters to nobody.
-void FootprintAnalysis::statement(const Node& node, Position at) {
+void FootprintAnalysis::statement(NodeId id) {
+    const Node& node = program_.nodes[id];
+    const Position at = program_.facts[id].at;
     switch (node.op) {
-        case Op::element: elements(node, at); break;
+        case Op::element:
         case Op::offset:
+        case Op::copy: targets(id); break;
         case Op::assertion: value(node.a); break;
-        case Op::copy: copy(node, at); break;
         case Op::refer: {
-            std::vector<Address> referred = targets(node.a);
+            AddressSet referred = targets(node.a);
             references_[node.b] = std::move(referred);
             break;
         }
@@ -92,9 +79,8 @@ void FootprintAnalysis::statement(const Node& node, Position at) {
         case Op::below:
         case Op::at_most: clock_bound(node, at); break;
         case Op::rate: {
-            const std::vector<ClockId> clocks = targets(node.a);
-            if (value(node.b).surely_true()) break;
-            for (const ClockId clock : clocks) note(found_.stops, clock);
+            const AddressSet clocks = targets(node.a);
+            if (!value(node.b).surely_true()) touched_.stop(clocks, at);
             break;
         }
         default: break;
@@ -128,17 +114,16 @@ Interval FootprintAnalysis::conditional(const Node& node) {
 
 Interval FootprintAnalysis::assignment(const Node& node, Position at) {
     if (node.op == Op::initialise) {
-        const Interval stored = narrow(value(node.a), range(node.b));
+        const Interval stored = narrow(value(node.a), range_of(program_.cell(node.b)));
         return bound_[node.b] = stored;
     }
-    const std::vector<Address> places = targets(node.a);
+    const AddressSet places = targets(node.a);
     const Interval given = value(node.b);
     if (node.op == Op::reset) {
-        for (const ClockId clock : places) note(found_.resets, clock);
-        if (is_sure() && places.size() == 1) note(found_.sure_resets, places.front());
+        touched_.reset(places, is_sure(), at);
         return given;
     }
-    write(places, 1, at);
+    touched_.write(places, 1, is_sure(), at);
     return node.op == Op::assign ? given : read(places, 1, at);
 }
 
@@ -163,38 +148,32 @@ Interval FootprintAnalysis::call(const Node& node) {
 }
 
 void FootprintAnalysis::clock_bound(const Node& node, Position at) {
-    const std::vector<ClockId> left = targets(node.a);
-    const std::vector<ClockId> right = targets(node.b);
+    const AddressSet left = targets(node.a);
+    const AddressSet right = targets(node.b);
     const Interval compared = value(node.c);
-    const std::vector<ClockId> zero{0};
-    const bool diagonal = left != zero && right != zero;
-    budget_.spend_steps(steps_per_visit * std::ssize(left) + steps_per_visit * std::ssize(right),
-                        at);
-    for (const auto* side : {&left, &right}) {
-        for (const ClockId clock : *side) {
-            if (clock == 0) continue;
-            ClockUse& use = compares_[clock];
-            use = {clock, std::max(use.ceiling, compared.magnitude()), use.diagonal || diagonal};
-        }
-    }
-    compared_.push_back({node.c, compared, left == zero, diagonal});
+    const bool diagonal = left.only() != 0 && right.only() != 0;
+    touched_.compare(left, compared.magnitude(), diagonal, at);
+    touched_.compare(right, compared.magnitude(), diagonal, at);
+    budget_.spend_bytes(sizeof(ComparedValue), at);
+    compared_.push_back({node.c, compared, left.only() == 0, diagonal});
 }
 
-std::vector<Address> FootprintAnalysis::targets(NodeId id) {
+AddressSet FootprintAnalysis::targets(NodeId id) {
     const Node& node = program_.nodes[id];
     const Position at = program_.facts[id].at;
-    std::vector<Address> places;
+    AddressSet places;
     if (node.op == Op::constant) {
-        places = {node.a};
+        places = AddressSet{node.a};
     } else if (node.op == Op::load_local) {
         places = references_.at(first_local + node.a);
     } else if (node.op == Op::element) {
-        places = elements(node, at);
+        places = elements(node);
     } else if (node.op == Op::offset) {
-        places = targets(node.a);
-        for (Address& place : places) place += node.b;
+        places = targets(node.a).plus({node.b});
     } else if (node.op == Op::copy) {
-        places = copy(node, at);
+        places = targets(node.a);
+        read(targets(node.b), node.c, at);
+        touched_.write(places, node.c, is_sure(), at);
     } else if (node.op == Op::sequence) {
         for (int i = 0; i < node.b - 1; ++i) value(program_.lists[node.a + i]);
         places = targets(program_.lists[node.a + node.b - 1]);
@@ -202,92 +181,39 @@ std::vector<Address> FootprintAnalysis::targets(NodeId id) {
         const Interval condition = value(node.a);
         ++unsure_;
         if (!condition.surely_false()) places = targets(node.b);
-        if (!condition.surely_true()) std::ranges::copy(targets(node.c), back_inserter(places));
+        if (!condition.surely_true()) places.unite(targets(node.c));
         --unsure_;
-        sort_unique(places);
     }
-    budget_.spend_steps(steps_per_visit + std::ssize(places), at);
+    budget_.spend_steps(steps_per_run * (1 + std::ssize(places.runs())), at);
     return places;
 }
 
-std::vector<Address> FootprintAnalysis::elements(const Node& node, Position at) {
-    const std::vector<Address> bases = targets(node.a);
+AddressSet FootprintAnalysis::elements(const Node& node) {
+    const AddressSet bases = targets(node.a);
     const Interval index = value(node.b);
-    const Dimension& dimension = program_.dimensions[node.c];
-    const std::int64_t first = std::max<std::int64_t>(index.low, dimension.low) - dimension.low;
-    const std::int64_t last = std::min<std::int64_t>(index.high, dimension.high) - dimension.low;
-    std::vector<Address> places;
-    for (const Address base : bases) {
-        for (std::int64_t i = first; i <= last; ++i) {
-            places.push_back(base + static_cast<Address>(i) * dimension.stride);
-        }
-    }
-    budget_.spend_steps(std::ssize(places), at);
-    return places;
+    const auto [low, high, stride] = program_.dimensions[node.c];
+    if (index.high < low || index.low > high) return {};
+    const Interval within = narrow(index, {low, high});
+    return bases.plus({static_cast<Address>(within.low - low) * stride,
+                       static_cast<std::int32_t>(within.high - within.low + 1), stride});
 }
 
-std::vector<Address> FootprintAnalysis::copy(const Node& node, Position at) {
-    std::vector<Address> places = targets(node.a);
-    read(targets(node.b), node.c, at);
-    write(places, node.c, at);
-    return places;
-}
-
-Interval FootprintAnalysis::range(Address address) const {
-    const Cell& cell = program_.cell(address);
-    return {cell.low, cell.high, !cell.ranged};
-}
-
-Interval FootprintAnalysis::read(Address address) {
-    if (address < first_local) {
-        note(found_.reads, address);
-        return range(address);
-    }
-    const Cell::Use use = program_.cell(address).use;
-    if (use == Cell::Use::constant) {
-        const std::int32_t held = program_.local_values[address - first_local];
-        return {held, held};
-    }
-    // A function's variable starts at 0 even if its range lacks that.
-    if (use == Cell::Use::variable) return hull(range(address), Interval{});
-    const auto found = bound_.find(address);
-    return found != bound_.end() ? found->second : range(address);
-}
-
-Interval FootprintAnalysis::read(const std::vector<Address>& starts, std::int32_t count,
-                                 Position at) {
-    budget_.spend_steps(steps_per_visit * std::ssize(starts) * count, at);
+Interval FootprintAnalysis::read(const AddressSet& starts, std::int32_t width, Position at) {
+    const AddressSet cells = starts.plus({0, width});
     std::optional<Interval> all;
-    for (const Address start : starts) {
-        for (Address address = start; address < start + count; ++address) {
-            const Interval one = read(address);
-            all = all ? hull(*all, one) : one;
-        }
+    for (const AddressRun& run : cells.runs()) {
+        const Interval some = read(run, at);
+        all = all ? hull(*all, some) : some;
     }
     return all.value_or(Interval{});
 }
 
-void FootprintAnalysis::write(const std::vector<Address>& starts, std::int32_t count, Position at) {
-    budget_.spend_steps(steps_per_visit * std::ssize(starts) * count, at);
-    for (const Address start : starts) {
-        if (start >= first_local) continue;
-        for (SlotId slot = start; slot < start + count; ++slot) {
-            note(found_.writes, slot);
-            if (is_sure() && starts.size() == 1) note(found_.sure_writes, slot);
-        }
+Interval FootprintAnalysis::read(AddressRun run, Position at) {
+    // No part of an array is ever bound, so a longer run needs no such look.
+    if (run.count == 1 && program_.cell(run.first).use == Cell::Use::bound) {
+        if (const auto found = bound_.find(run.first); found != bound_.end()) return found->second;
     }
-}
-
-Footprint FootprintAnalysis::finish(Position at) {
-    for (auto* ids : {&found_.reads, &found_.writes, &found_.sure_writes, &found_.resets,
-                      &found_.sure_resets, &found_.stops}) {
-        sort_unique(*ids);
-        ids->shrink_to_fit();
-        budget_.spend_bytes(ids->size() * sizeof(SlotId), at);
-    }
-    budget_.spend_bytes(compares_.size() * sizeof(ClockUse), at);
-    for (const auto& [clock, use] : compares_) found_.compares.push_back(use);
-    return std::move(found_);
+    return touched_.read(run, at);
 }
 
 }  // namespace horolog

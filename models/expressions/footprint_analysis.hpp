@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -14,7 +13,7 @@
 #include "models/expressions/interval.hpp"
 #include "models/expressions/load_budget.hpp"
 #include "models/expressions/program.hpp"
-#include "models/timed/network.hpp"
+#include "models/expressions/touched_cells.hpp"
 
 namespace horolog {
 
@@ -31,17 +30,19 @@ struct ComparedValue {
 class FootprintAnalysis {
 public:
     FootprintAnalysis(const Program& program, LoadBudget& budget)
-        : program_{program}, budget_{budget} {}
+        : program_{program}, budget_{budget}, touched_{program, budget} {}
 
     /// Adds what a condition or an update touches.
     Interval value(NodeId id);
 
     /// Adds what computing an address touches, and returns what it can be: sorted, no repeats.
-    std::vector<Address> targets(NodeId id);
+    std::vector<Address> addresses(NodeId id) {
+        return touched_.list(targets(id), program_.facts[id].at);
+    }
 
-    bool changes_state() const { return !found_.writes.empty() || !found_.resets.empty(); }
+    bool changes_state() const { return touched_.changes_state(); }
 
-    Footprint finish(Position at);
+    Footprint finish(Position at) { return touched_.finish(at); }
 
     const std::vector<ComparedValue>& compared_values() const { return compared_; }
 
@@ -51,27 +52,24 @@ private:
     Interval assignment(const Node& node, Position at);
     Interval iteration(const Node& node);
     Interval call(const Node& node);
-    void statement(const Node& node, Position at);
+    void statement(NodeId id);
     void clock_bound(const Node& node, Position at);
-    std::vector<Address> elements(const Node& node, Position at);
-    std::vector<Address> copy(const Node& node, Position at);
+    AddressSet targets(NodeId id);
+    AddressSet elements(const Node& node);
 
     /// For a node that some executions skip.
     Interval perhaps(NodeId id);
     bool is_sure() const { return unsure_ == 0 && !may_have_left_; }
 
-    Interval range(Address address) const;
-    Interval read(Address address);
-    Interval read(const std::vector<Address>& starts, std::int32_t count, Position at);
-    void write(const std::vector<Address>& starts, std::int32_t count, Position at);
+    Interval read(const AddressSet& starts, std::int32_t width, Position at);
+    Interval read(AddressRun run, Position at);
 
     const Program& program_;
     LoadBudget& budget_;
-    Footprint found_;
-    std::map<ClockId, ClockUse> compares_;
+    TouchedCells touched_;
     std::vector<ComparedValue> compared_;
     std::unordered_map<Address, Interval> bound_;
-    std::unordered_map<Address, std::vector<Address>> references_;
+    std::unordered_map<Address, AddressSet> references_;
     /// How many of the enclosing nodes may skip this one.
     int unsure_ = 0;
     /// Of the function being followed.

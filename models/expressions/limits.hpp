@@ -21,9 +21,9 @@ inline constexpr int evaluation_depth = 4'000;
 inline constexpr std::int64_t slots = 1'000'000;
 /// Integers in constant arrays and in the variables of functions.
 inline constexpr std::int64_t local_cells = 8'000'000;
-inline constexpr std::int64_t clocks = 2'000;
+inline constexpr std::int64_t clocks = 4'000;
 inline constexpr std::int64_t channels = 500'000;
-inline constexpr std::int64_t processes = 10'000;
+inline constexpr std::int64_t processes = 50'000;
 /// Counting each copy that a `select` makes.
 inline constexpr std::int64_t edges = 2'000'000;
 

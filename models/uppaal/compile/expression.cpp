@@ -17,6 +17,9 @@ namespace {
 
 Operand compile_name(const Expr& expr, const Scope& scope) {
     const Symbol* symbol = scope.find(expr.text, expr.at);
+    if (symbol == nullptr && expr.text == "cost") {
+        scope.compilation.refuse(expr.at, "UPPAAL CORA's undeclared 'cost'");
+    }
     if (symbol == nullptr) scope.fail_unknown(expr.text, "name", expr.at);
     const auto* found = std::get_if<Operand>(symbol);
     if (found == nullptr) {

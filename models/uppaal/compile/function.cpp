@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "models/uppaal/compile/conversion.hpp"
@@ -65,11 +66,17 @@ private:
     }
 
     NodeId branch(const Statement& syntax, const Scope& scope) {
-        const NodeId condition = compile_integer(syntax.expressions[0], scope);
-        const NodeId then = statement(syntax.parts[0], scope);
-        const NodeId otherwise = syntax.parts.size() > 1 ? statement(syntax.parts[1], scope)
+        std::vector<std::pair<NodeId, NodeId>> cases;
+        for (const Expr& test : syntax.expressions) {
+            const NodeId condition = compile_integer(test, scope);
+            cases.emplace_back(condition, statement(syntax.parts[cases.size()], scope));
+        }
+        NodeId rest = syntax.parts.size() > cases.size() ? statement(syntax.parts.back(), scope)
                                                          : builder_.constant(0, syntax.at);
-        return builder_.conditional(condition, then, otherwise, syntax.at);
+        for (; !cases.empty(); cases.pop_back()) {
+            rest = builder_.conditional(cases.back().first, cases.back().second, rest, syntax.at);
+        }
+        return rest;
     }
 
     NodeId loop(const Statement& syntax, const Scope& scope) {
@@ -162,6 +169,11 @@ void define(const FunctionSyntax& syntax, Function& function, const Scope& outer
 }  // namespace
 
 void declare_function(const FunctionSyntax& syntax, Scope& scope) {
+    // UPPAAL calls these by itself, so skipping one would change the initial state unnoticed.
+    if (syntax.name.text == "__ON_CONSTRUCT__" || syntax.name.text == "__ON_BEGIN__") {
+        scope.compilation.refuse(syntax.name.at, fmt::format("the hook '{}'", syntax.name.text),
+                                 "give the variables initialisers");
+    }
     const auto function = std::make_shared<Function>();
     scope.declare(syntax.name, function);
     const auto make = [&] {

@@ -26,29 +26,37 @@ void for_each_leaf(const Type& type, std::string* path, Position at, Compilation
     }
 }
 
-void check_initial(const Type& type, InitialValue value, const Name& name, const std::string& path,
-                   const Compilation& compilation) {
-    if (value.number >= type.low && value.number <= type.high) return;
-    compilation.fail(value.at,
-                     fmt::format("the initial value {} is outside the range [{}, {}] of '{}'",
-                                 value.number, type.low, type.high, path),
-                     value.at == name.at ? "without an initialiser, a variable starts at 0" : "");
+/// Published models leave variables without an initialiser whose range lacks 0, and set them later.
+std::int32_t checked_initial(const Type& type, InitialValue value, const std::string& path,
+                             Compilation& compilation) {
+    if (value.number >= type.low && value.number <= type.high) return value.number;
+    if (type.count() < 1)
+        compilation.fail(value.at, fmt::format("the range of '{}' is empty", path));
+    if (value.written) {
+        compilation.fail(value.at,
+                         fmt::format("the initial value {} is outside the range [{}, {}] of '{}'",
+                                     value.number, type.low, type.high, path));
+    }
+    compilation.warn(
+        value.at,
+        fmt::format("'{}' has no initialiser and cannot be 0, so it starts at {}", path, type.low),
+        "give it an initialiser");
+    return type.low;
 }
 
 Operand allocate_constant(const Name& name, const Type& type, std::span<const InitialValue> values,
                           Compilation& compilation) {
     ProgramBuilder& builder = compilation.builder;
     if (type.is_number()) {
-        check_initial(type, values[0], name, name.text, compilation);
-        return Operand::value(type, builder.constant(values[0].number, name.at), name.at);
+        const std::int32_t number = checked_initial(type, values[0], name.text, compilation);
+        return Operand::value(type, builder.constant(number, name.at), name.at);
     }
     const NodeId address = builder.constant(builder.next_local(), name.at);
     const std::int32_t label = builder.add_name(name.text, name.at);
     auto value = values.begin();
     for_each_leaf(type, nullptr, name.at, compilation, [&](const Type& leaf) {
-        check_initial(leaf, *value, name, name.text, compilation);
-        builder.add_local(describe_cell(leaf, label, Cell::Use::constant), value++->number,
-                          name.at);
+        builder.add_local(describe_cell(leaf, label, Cell::Use::constant),
+                          checked_initial(leaf, *value++, name.text, compilation), name.at);
     });
     return Operand::place(type, {address, no_node, no_node}, false, name.at);
 }
@@ -99,9 +107,9 @@ Operand allocate(const Name& name, QualifiedType type, std::span<const InitialVa
             network.channels.push_back(
                 {path, leaf.broadcast, leaf.urgent, 0, compilation.program.source.locate(name.at)});
         } else {
-            check_initial(leaf, *value, name, path, compilation);
-            network.slots.push_back({path, leaf.low, leaf.high, value->number, type.meta});
-            compilation.initial_slots.push_back(value++->number);
+            const std::int32_t initial = checked_initial(leaf, *value++, path, compilation);
+            network.slots.push_back({path, leaf.low, leaf.high, initial, type.meta});
+            compilation.initial_slots.push_back(initial);
             compilation.program.slots.push_back(describe_cell(
                 leaf, compilation.builder.add_name(path, name.at), Cell::Use::variable));
         }

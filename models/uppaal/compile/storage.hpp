@@ -14,12 +14,13 @@ struct InitialValue {
     std::int32_t number = 0;
     /// Of the initialiser, or of the name if there is none.
     Position at = 0;
+    bool written = false;
 };
 
 Cell describe_cell(const Type& type, std::int32_t name, Cell::Use use);
 
 /// Adds a variable to the state, or a constant to the program. There is a value for each integer
-/// in the type, and one outside its range is an error.
+/// in the type, and a written one outside its range is an error.
 Operand allocate(const Name& name, QualifiedType type, std::span<const InitialValue> values,
                  const Scope& scope);
 

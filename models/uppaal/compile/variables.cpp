@@ -75,7 +75,7 @@ std::vector<InitialValue> evaluate(const std::vector<Piece>& pieces, const Name&
                 piece.type->is_number()
                     ? result
                     : compilation.program.local_values[result - first_local + i],
-                piece.at};
+                piece.at, true};
         }
     }
     return values;

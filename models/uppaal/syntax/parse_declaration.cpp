@@ -125,6 +125,9 @@ void parse_synchronisation(Tokens& tokens, EdgeSyntax& edge) {
     const std::size_t start = tokens.mark();
     Expr channel = parse_expression(tokens);
     edge.sync = tokens.at("!") ? Sync::send : Sync::receive;
+    if (tokens.at_end() || tokens.at(";")) {
+        tokens.fail(channel.at, "a channel without '!' or '?' is not supported");
+    }
     if (!tokens.accept("!") && !tokens.accept("?")) tokens.fail_expected("'!' or '?'");
     edge.channel = Label{std::move(channel), tokens.text_since(start)};
 }

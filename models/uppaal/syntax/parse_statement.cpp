@@ -43,6 +43,17 @@ void parse_for(Tokens& tokens, Statement& loop) {
     loop.parts.push_back(parse_statement(tokens));
 }
 
+/// A chain of `else if` is kept flat: generated models have long ones, which are no real nesting.
+void parse_branches(Tokens& tokens, Statement& chain) {
+    chain.kind = Kind::branch;
+    do {
+        chain.expressions.push_back(parse_condition(tokens));
+        chain.parts.push_back(parse_statement(tokens));
+        if (!tokens.accept("else")) return;
+    } while (tokens.accept("if"));
+    chain.parts.push_back(parse_statement(tokens));
+}
+
 /// The statements that end in a semicolon.
 void parse_simple(Tokens& tokens, Statement& statement) {
     if ((tokens.at("break") || tokens.at("continue")) && tokens.at(";", 1)) {
@@ -68,10 +79,7 @@ Statement parse_statement(Tokens& tokens) {
     if (tokens.at("{")) return parse_block(tokens);
     Statement statement{.at = tokens.peek().at};
     if (tokens.accept("if")) {
-        statement.kind = Kind::branch;
-        statement.expressions.push_back(parse_condition(tokens));
-        statement.parts.push_back(parse_statement(tokens));
-        if (tokens.accept("else")) statement.parts.push_back(parse_statement(tokens));
+        parse_branches(tokens, statement);
     } else if (tokens.accept("while")) {
         statement.kind = Kind::while_loop;
         statement.expressions.push_back(parse_condition(tokens));

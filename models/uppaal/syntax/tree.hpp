@@ -109,7 +109,7 @@ struct Statement {
         block,       ///< any number of parts
         variables,   ///< within a block
         expression,  ///< one expression
-        branch,      ///< a condition, and one or two parts
+        branch,      ///< a part for each condition of an `else if` chain, and perhaps one more
         while_loop,  ///< a condition and a part; a `for` adds its start and step as expressions
         do_loop,
         range_loop,  ///< a binding and a part
@@ -165,6 +165,8 @@ struct LocationSyntax {
     Name name;
     Urgency urgency = Urgency::none;
     std::optional<Label> invariant;
+    /// No process rests at one. They come after all true locations.
+    bool is_branchpoint = false;
 };
 
 struct EdgeSyntax {

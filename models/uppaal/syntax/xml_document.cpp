@@ -192,9 +192,8 @@ private:
             source_.fail(position(element), "a location cannot be both urgent and committed");
         }
         if (element.child("urgent")) location.urgency = Urgency::urgent;
-        if (element.child("committed") || std::string_view{element.name()} == "branchpoint") {
-            location.urgency = Urgency::committed;
-        }
+        if (element.child("committed")) location.urgency = Urgency::committed;
+        location.is_branchpoint = std::string_view{element.name()} == "branchpoint";
         read_labels(element, {"invariant"}, [&](std::string_view, Tokens& tokens) {
             location.invariant = parse_condition_label(tokens);
         });

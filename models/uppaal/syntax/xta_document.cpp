@@ -17,6 +17,11 @@ public:
 
     TemplateSyntax parse() {
         parse_head();
+        if (tokens_.accept("}")) {
+            result_.defect = {tokens_.state().source.locate(result_.name.at),
+                              "the process has no locations"};
+            return std::move(result_);
+        }
         while (!tokens_.accept("state")) {
             if (tokens_.at("}") || tokens_.at_end()) tokens_.fail_expected("'state'");
             parse_declaration(tokens_, result_.declarations);
@@ -72,7 +77,7 @@ private:
     void parse_location_kinds() {
         while (true) {
             if (tokens_.accept("branchpoint")) {
-                parse_list([this] { add_location().urgency = Urgency::committed; });
+                parse_list([this] { add_location().is_branchpoint = true; });
             } else if (tokens_.accept("commit")) {
                 parse_list([this] { mark_location(Urgency::committed); });
             } else if (tokens_.accept("urgent")) {
