@@ -1,0 +1,67 @@
+// Runs the console blocks of the README and the manual, each page in a fresh folder.
+#include <algorithm>
+#include <boost/test/unit_test.hpp>
+#include <fstream>
+
+#include "tests/end_to_end/command.hpp"
+
+namespace horolog::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Shown {
+    std::string command;
+    /// Each up to its "...", if it has one.
+    std::vector<std::string> lines;
+
+    int exit_code() const {
+        const auto shows = [&](const char* start) {
+            return std::ranges::any_of(lines, [&](auto& line) { return line.starts_with(start); });
+        };
+        return shows("FAIL") ? 1 : shows("INCONCLUSIVE") ? 3 : 0;
+    }
+};
+
+std::vector<Shown> read_console_blocks(const fs::path& page) {
+    std::vector<Shown> all;
+    std::ifstream file{page};
+    bool inside = false;
+    for (std::string line; std::getline(file, line);) {
+        if (line.starts_with("```")) {
+            inside = line == "```console";
+        } else if (inside && line.starts_with("$ ")) {
+            all.push_back({line.substr(2), {}});
+        } else if (inside && all.back().command.ends_with('\\')) {
+            all.back().command += "\n" + line;
+        } else if (inside) {
+            all.back().lines.push_back(line.substr(0, line.find("...")));
+        }
+    }
+    return all;
+}
+
+BOOST_AUTO_TEST_CASE(the_commands_in_the_manual_print_what_it_shows) {
+    std::vector<fs::path> pages{source_dir() / "README.md"};
+    pages.insert(pages.end(), fs::directory_iterator{source_dir() / "docs"}, {});
+    std::size_t commands = 0;
+    for (const fs::path& page : pages) {
+        const Scratch scratch;
+        fs::copy(source_dir() / "iut_examples", scratch.folder() / "iut_examples",
+                 fs::copy_options::recursive);
+        fs::create_directory_symlink(build_dir(), scratch.folder() / "build");
+        fs::create_directory_symlink(source_dir() / "include", scratch.folder() / "include");
+        for (const Shown& shown : read_console_blocks(page)) {
+            ++commands;
+            const Run run = scratch.shell("set -o pipefail; " + shown.command);
+            BOOST_TEST_CONTEXT(page << ": " << shown.command << "\n" << run.out << run.err) {
+                BOOST_TEST(run.code == shown.exit_code());
+                for (const std::string& line : shown.lines) BOOST_TEST(run.says(line), line);
+            }
+        }
+    }
+    BOOST_TEST(commands > 5);
+}
+
+}  // namespace
+}  // namespace horolog::testing
