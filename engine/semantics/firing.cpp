@@ -18,7 +18,8 @@ void Semantics::fire(ChannelId channel, ZoneView zone) {
                           moves_, [&](const Move& move) { return is_committed(move.process); })) {
         const bool open =
             channel >= 0 && (sent_from_outside_ || view_.is_received_outside(channel));
-        if (!open || !view_.outside_may_be_committed(channel)) return;
+        // The outside need not be committed just now, so such a step blocks no other.
+        if (!open || !view_.outside_may_be_committed(channel) || collecting_blockers_) return;
     }
 
     target_.assign(from_.row, from_.row + view_.row_size());
@@ -38,7 +39,7 @@ void Semantics::fire(ChannelId channel, ZoneView zone) {
     (*visit_)(step);
 }
 
-/// False if the step does not carry the wanted values.
+/// False if the step does not carry the wanted values. An outside receiver may fill in any.
 bool Semantics::run_updates(Step& step) {
     std::int32_t* slots = target_.data() + view_.first_slot();
     const std::span<const Carried> carries =
@@ -69,7 +70,9 @@ bool Semantics::run_updates(Step& step) {
     }
     if (!read_values(false)) return false;
     for (const Move& receiver : step.moves.subspan(sent_from_outside_ ? 0 : 1)) run(receiver);
-    if (!read_values(true)) return false;
+    if (!read_values(true) && !view_.is_received_outside(view_.alphabet()[step.symbol].channel)) {
+        return false;
+    }
 
     resets_.clear();
     for (const ClockReset& assignment : assignments_) {

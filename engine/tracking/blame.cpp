@@ -39,6 +39,9 @@ bool cannot_delay(Semantics& semantics, const std::int32_t* row, const Zone& zon
 
 void Judge::fail(Cause cause, Instant at, std::string reason, std::vector<std::string> expected) {
     if (outcome_) return;
+    if (alibi_ && alibi_->unready_input()) {
+        doubt(alibi_->unready_input()->action, alibi_->unready_input()->window.earliest);
+    }
     outcome_ = {doubt_ ? Verdict::inconclusive : Verdict::fail, cause, at, std::move(reason),
                 std::move(expected)};
     if (doubt_) outcome_->reason += ", but " + *doubt_;
@@ -77,7 +80,7 @@ void Judge::explain_silence(Bound deadline, bool iut_is_stuck) {
     if (specification_.partition.conflict) {
         iut_is_stuck = !had_input;
     } else if (!iut_) {
-        iut_is_stuck = iut_deadline().has_value();
+        iut_is_stuck = iut_deadline() && !(alibi_ && alibi_->outlasts(deadline));
     }
     if (!iut_is_stuck && had_input) {
         return nobody(Cause::missed_input, "the model needs an input " + by + ", and none came");
@@ -149,30 +152,21 @@ void Judge::explain_output(const Event& event, Window window) {
 /// The closed network cannot do the output. That is the IUT's fault only if its side cannot.
 void Judge::explain_refusal(const Event& event, Window window) {
     if (!iut_) {
-        Tracker alone = environment_.continued_in(iut_semantics_);
-        const auto& carries = specification_.alphabet[action_.symbol].carries;
         // Values that the receiver fills in are wrong if the closed network could give others.
         bool other_values = false;
-        Action action = action_;
-        const auto on_channel = [&](Semantics& semantics, Tracker& tracker, auto visit) {
-            tracker.look(window.latest, window.latest);
-            tracker.slice(window, slice_);
+        if (std::ranges::any_of(specification_.alphabet[action_.symbol].carries,
+                                &Carried::written_by_receiver)) {
+            environment_.look(window.latest, window.latest);
+            environment_.slice(window, slice_);
             slice_.for_each([&](State state) {
-                semantics.steps(state, {output_steps}, [&](const Step& step) {
-                    if (step.symbol == action_.symbol) visit(step);
+                environment_semantics_.steps(state, {output_steps}, [&](const Step& step) {
+                    other_values |= step.symbol == action_.symbol;
                 });
             });
-        };
-        if (std::ranges::any_of(carries, &Carried::written_by_receiver)) {
-            on_channel(environment_semantics_, environment_,
-                       [&](const Step&) { other_values = true; });
-            on_channel(iut_semantics_, alone, [&](const Step& step) {
-                for (std::size_t i = 0; i < carries.size(); ++i) {
-                    if (carries[i].written_by_receiver) action.values[i] = step.values[i];
-                }
-            });
         }
-        if (other_values || !alone.take(action, window)) return explain_output(event, window);
+        const bool may_give = (alibi_ && alibi_->holds()) ||
+                              environment_.continued_in(iut_semantics_).take(action_, window);
+        if (other_values || !may_give) return explain_output(event, window);
     }
     conclude(inconclusive(
         Cause::refused_output, event.at,

@@ -6,18 +6,9 @@
 #include <algorithm>
 
 #include "engine/tracking/separation.hpp"
-#include "engine/tracking/uptake.hpp"
 #include "models/interface/time_text.hpp"
 
 namespace horolog {
-namespace {
-
-std::string doubt_about(const std::string& input, Instant at) {
-    return fmt::format("not every state of the model could take input '{}' at {}", input,
-                       to_text(at));
-}
-
-}  // namespace
 
 Judge::Judge(const Specification& specification, Tolerance tolerance)
     : specification_{specification},
@@ -27,9 +18,12 @@ Judge::Judge(const Specification& specification, Tolerance tolerance)
       iut_semantics_{specification,
                      iut_side_stands_alone(specification) ? Scope::iut : Scope::iut_in_whole},
       environment_{environment_semantics_, environment_semantics_.initial_set()},
+      uptake_{iut_semantics_},
       slice_{iut_semantics_.empty_set()} {
     if (iut_semantics_.view().scope() == Scope::iut) {
         iut_.emplace(iut_semantics_, iut_semantics_.initial_set());
+    } else if (!specification.partition.iut_dependence) {
+        alibi_.emplace(specification);
     }
 }
 
@@ -77,6 +71,7 @@ void Judge::wait(Instant until) {
     // Whichever side gives out first decides, so the other need not go much further.
     if (iut) until = std::min(until, Instant{Duration{iut->deadline.last() + 1}});
     const std::optional<Impasse> other = environment_.wait(until, iut_ ? nullptr : on_outlook);
+    if (alibi_) alibi_->wait(other ? Instant{Duration{other->deadline.last() + 1}} : until);
     if (!iut && !other) return;
 
     const bool iut_first = iut && (!other || iut->deadline <= other->deadline);
@@ -87,15 +82,18 @@ void Judge::wait(Instant until) {
 
 void Judge::input(const Event& event, bool ready) {
     const Window window{event.at, event.at + tolerance_.input + event.slack};
-    if (event.order == Order::racing || window.latest > environment_.frontier()) {
+    const bool buffered = event.order == Order::racing || !has_exact_stamps();
+    if (alibi_) alibi_->input(action_, window, buffered);
+    if (buffered) {
         if (iut_) iut_->post(action_, window);
         environment_.post(action_, environment_is_alone() ? Window::at(event.at) : window);
         return;
     }
 
-    if (!ready && !doubt_) {
+    if (!doubt_ && (!ready || !iut_side().pending().empty())) {
         iut_side().look(event.at, event.at);
-        if (!is_ready_for(action_, event.at)) doubt_ = doubt_about(event.text(), event.at);
+        check_pending_inputs(event.at);
+        if (!uptake_.is_ready_at(iut_side(), action_, event.at)) doubt(action_, event.at);
     }
     // Alone, a side can run into an error that the other side would have prevented.
     std::exception_ptr error;
@@ -121,22 +119,22 @@ void Judge::output(const Event& event) {
         iut_side().look(event.at, event.at);
         check_pending_inputs(event.at);
     }
+    if (alibi_) alibi_->output(action_, window);
     if (iut_ && !iut_->take(action_, window)) return explain_output(event, window);
     if (!environment_.take(action_, window)) explain_refusal(event, window);
 }
 
 /// Raises a doubt if a pending input may have reached a state that cannot take it.
 void Judge::check_pending_inputs(Instant until) {
-    Tracker& tracker = iut_side();
-    for (std::int32_t index = 0; !doubt_ && index < std::ssize(tracker.pending()); ++index) {
-        const auto& [action, window] = tracker.pending()[index];
-        tracker.slice({window.earliest, std::min(window.latest, until)}, slice_);
-        if (!all_can_take(iut_semantics_, slice_, action, [&](State state) {
-                return state.row[0] == index && !is_mid_sequence(iut_semantics_.view(), state);
-            })) {
-            doubt_ = doubt_about(specification_.alphabet.text(action), window.earliest);
-        }
-    }
+    if (doubt_) return;
+    const Tracker::Pending* input = uptake_.unready_input(iut_side(), until);
+    if (input != nullptr) doubt(input->action, input->window.earliest);
+}
+
+void Judge::doubt(const Action& input, Instant at) {
+    if (doubt_) return;
+    doubt_ = fmt::format("not every state of the model could take input '{}' at {}",
+                         specification_.alphabet.text(input), to_text(at));
 }
 
 void Judge::look(Instant now, Instant limit) {
@@ -165,28 +163,17 @@ Instant Judge::next_check() const {
 }
 
 bool Judge::is_ready_for(const Action& input, Instant at) {
-    Tracker& tracker = iut_side();
-    if (!tolerance_.is_zero() || slack_ > Duration{0}) {
-        Tracker later = tracker;
-        return !later.wait(at - tolerance_.output - slack_) &&
-               is_ready_throughout(later, input, {at, at + tolerance_.input + slack_});
-    }
-    tracker.slice(Window::at(at), slice_);
-    return all_can_take(iut_semantics_, slice_, input,
-                        [&tracker](State state) { return tracker.has_taken_all(state); });
+    const Instant silent = at - tolerance_.output - slack_;
+    const Window window{at, at + tolerance_.input + slack_};
+    const bool ready = has_exact_stamps()
+                           ? uptake_.is_ready_at(iut_side(), input, at)
+                           : uptake_.is_ready_throughout(iut_side(), input, silent, window);
+    return ready && (!alibi_ || alibi_->is_ready_for(input, silent, window));
 }
 
 bool Judge::is_ready_for_race(const Event& input) {
-    return iut_ && resolve(input) && is_ready_throughout(*iut_, action_, Window::at(input.at));
-}
-
-bool Judge::is_ready_throughout(const Tracker& tracker, const Action& input, Window window) {
-    Tracker unseen = tracker.with_unseen_outputs();
-    unseen.look(window.latest, window.latest);
-    unseen.slice(window, slice_);
-    return !slice_.empty() && all_can_take(iut_semantics_, slice_, input, [&](State state) {
-        return unseen.has_taken_all(state) && !is_mid_sequence(iut_semantics_.view(), state);
-    });
+    return iut_ && resolve(input) &&
+           uptake_.is_ready_throughout(*iut_, action_, iut_->frontier(), Window::at(input.at));
 }
 
 }  // namespace horolog

@@ -4,7 +4,8 @@
 // done, and beside it the environment. Where the two meet only in events, that pair is exactly the
 // closed network. Where they are tied more closely (committed locations, urgency, shared data), the
 // second tracker follows the whole network. Where the IUT side cannot even run alone, it is
-// projected out of the whole network's states when needed.
+// projected out of the whole network's states when needed, and an alibi stands in for it if it
+// needs none of the environment's data.
 #pragma once
 
 #include <memory>
@@ -12,7 +13,9 @@
 
 #include "engine/testers/event.hpp"
 #include "engine/testers/outcome.hpp"
+#include "engine/tracking/alibi.hpp"
 #include "engine/tracking/tracker.hpp"
+#include "engine/tracking/uptake.hpp"
 
 namespace horolog {
 
@@ -62,7 +65,8 @@ private:
     void output(const Event& event);
     void wait(Instant until);
     void check_pending_inputs(Instant until);
-    bool is_ready_throughout(const Tracker& tracker, const Action& input, Window window);
+    void doubt(const Action& input, Instant at);
+    bool has_exact_stamps() const { return tolerance_.is_zero() && slack_ == Duration{0}; }
 
     // In blame.cpp.
     void explain_silence(Bound deadline, bool iut_is_stuck);
@@ -77,6 +81,8 @@ private:
     Semantics iut_semantics_;
     Tracker environment_;
     std::optional<Tracker> iut_;
+    std::optional<Alibi> alibi_;
+    Uptake uptake_;
     /// The first input that only some states could take.
     std::optional<std::string> doubt_;
     std::optional<Outcome> outcome_;

@@ -53,27 +53,54 @@ bool all_become_ready(Semantics& iut, const StateSet& states, const Action& inpu
 
 }  // namespace
 
-bool all_can_take(Semantics& iut, const StateSet& states, const Action& input,
-                  const std::function<bool(State)>& matters) {
+bool Uptake::is_ready_at(Tracker& tracker, const Action& input, Instant at) {
+    tracker.slice(Window::at(at), slice_);
+    return all_can_take(input, [&tracker](State state) { return tracker.has_taken_all(state); });
+}
+
+bool Uptake::is_ready_throughout(Tracker tracker, const Action& input, Instant silent,
+                                 Window window) {
+    if (tracker.wait(silent)) return false;
+    Tracker unseen = tracker.with_unseen_outputs();
+    unseen.look(window.latest, window.latest);
+    unseen.slice(window, slice_);
+    return !slice_.empty() && all_can_take(input, [&](State state) {
+        return unseen.has_taken_all(state) && !is_mid_sequence(state);
+    });
+}
+
+const Tracker::Pending* Uptake::unready_input(Tracker& tracker, Instant until) {
+    for (std::int32_t index = 0; index < std::ssize(tracker.pending()); ++index) {
+        const Tracker::Pending& input = tracker.pending()[index];
+        tracker.slice({input.window.earliest, std::min(input.window.latest, until)}, slice_);
+        const auto is_next = [&](State state) {
+            return state.row[0] == index && !is_mid_sequence(state);
+        };
+        if (!all_can_take(input.action, is_next)) return &input;
+    }
+    return nullptr;
+}
+
+bool Uptake::all_can_take(const Action& input, const std::function<bool(State)>& matters) {
     // Mostly one step takes a whole state.
     bool plain = true;
     bool hopeless = false;
-    states.for_each([&](State state) {
+    slice_.for_each([&](State state) {
         if (!plain || !matters(state)) return;
         bool some = false;
         plain = false;
-        iut.steps(state, Wanted::only(input), [&](const Step& step) {
+        iut_.steps(state, Wanted::only(input), [&](const Step& step) {
             some = true;
             plain = plain || step.source.includes(state.zone);
         });
-        hopeless = !some && !iut.view().has_hidden_steps();
+        hopeless = !some && !iut_.view().has_hidden_steps();
     });
-    return plain || (!hopeless && all_become_ready(iut, states, input, matters));
+    return plain || (!hopeless && all_become_ready(iut_, slice_, input, matters));
 }
 
-bool is_mid_sequence(const View& view, State state) {
-    return std::ranges::any_of(view.processes(), [&](int process) {
-        return view.place(state.row, process).location->urgency == Urgency::committed;
+bool Uptake::is_mid_sequence(State state) const {
+    return std::ranges::any_of(iut_.view().processes(), [&](int process) {
+        return iut_.view().place(state.row, process).location->urgency == Urgency::committed;
     });
 }
 

@@ -4,16 +4,34 @@
 
 #include <functional>
 
-#include "engine/semantics/semantics.hpp"
+#include "engine/tracking/tracker.hpp"
 
 namespace horolog {
 
-/// Whether every state of `states` that `matters` can take the input, after hidden steps that take
-/// no time. The set must be closed under those.
-bool all_can_take(Semantics& iut, const StateSet& states, const Action& input,
-                  const std::function<bool(State)>& matters);
+class Uptake {
+public:
+    /// `iut` gives the IUT side's steps from the states of the trackers that are asked about.
+    explicit Uptake(Semantics& iut) : iut_{iut}, slice_{iut.empty_set()} {}
 
-/// Whether the state is in the middle of an atomic sequence, so that a buffered input has to wait.
-bool is_mid_sequence(const View& view, State state);
+    /// After look(): whether every state can take the input, if silence lasts until `at`.
+    bool is_ready_at(Tracker& tracker, const Action& input, Instant at);
+
+    /// As above for an input that arrives within `window`, whatever outputs it overtakes. Silence
+    /// is known to last only until `silent`.
+    bool is_ready_throughout(Tracker tracker, const Action& input, Instant silent, Window window);
+
+    /// After look(): a pending input that may, by `until`, have met a state that cannot take it.
+    const Tracker::Pending* unready_input(Tracker& tracker, Instant until);
+
+private:
+    /// Whether every state of the slice that `matters` can take the input, after hidden steps that
+    /// take no time.
+    bool all_can_take(const Action& input, const std::function<bool(State)>& matters);
+    /// In the middle of an atomic sequence, a buffered input has to wait.
+    bool is_mid_sequence(State state) const;
+
+    Semantics& iut_;
+    StateSet slice_;
+};
 
 }  // namespace horolog
