@@ -36,3 +36,8 @@ horolog_tests(end_to_end end_to_end nlohmann_json::nlohmann_json)
 set_source_files_properties(end_to_end/command.cpp PROPERTIES COMPILE_DEFINITIONS
     "HOROLOG_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";HOROLOG_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 add_dependencies(end_to_end_tests horolog_program)
+set_source_files_properties(engine/known_answers_test.cpp PROPERTIES COMPILE_DEFINITIONS
+    "HOROLOG_ENGINE_MODELS=\"${CMAKE_CURRENT_SOURCE_DIR}/engine/models\"")
+# The reference searches exhaustively, so here optimising pays.
+set_source_files_properties(engine/reference/explain.cpp engine/reference/regions.cpp
+    PROPERTIES COMPILE_OPTIONS -O2)

@@ -1,0 +1,248 @@
+// Zones and state sets against their definitions: Floyd-Warshall on pairs, and sets of points.
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <horolog/random.hpp>
+
+#include "engine/zones/state_set.hpp"
+#include "tests/engine/cases.hpp"
+
+namespace horolog {
+namespace {
+
+/// A value, and whether it is included.
+using Pair = std::pair<std::int64_t, bool>;
+using Matrix = std::vector<std::vector<Pair>>;
+constexpr Pair unbounded{INT64_MAX, true};
+
+Pair pair_of(Bound bound) {
+    return bound.is_none() ? unbounded : Pair{bound.value(), !bound.is_strict()};
+}
+
+Matrix matrix_of(ZoneView zone) {
+    Matrix matrix(zone.dimension());
+    for (int i = 0; i < zone.dimension(); ++i) {
+        for (int j = 0; j < zone.dimension(); ++j) matrix[i].push_back(pair_of(zone.at(i, j)));
+    }
+    return matrix;
+}
+
+/// False if the matrix has no solution.
+bool close(Matrix& matrix) {
+    for (std::size_t k = 0; k < matrix.size(); ++k) {
+        for (auto& row : matrix) {
+            for (std::size_t j = 0; j < matrix.size(); ++j) {
+                const Pair to = row[k];
+                const Pair from = matrix[k][j];
+                if (to == unbounded || from == unbounded) continue;
+                row[j] = std::min(row[j], {to.first + from.first, to.second && from.second});
+            }
+        }
+    }
+    for (std::size_t i = 0; i < matrix.size(); ++i) {
+        if (matrix[i][i] < Pair{0, true}) return false;
+    }
+    return true;
+}
+
+void forget(Matrix& matrix, int clock) {
+    for (int other = 0; other < std::ssize(matrix); ++other) {
+        if (other != clock) matrix[clock][other] = matrix[other][clock] = unbounded;
+    }
+    matrix[0][clock] = {0, true};
+}
+
+/// Constants are multiples of four, so whole numbers reach every region of three clocks.
+constexpr int unit = 4;
+constexpr int side = 3 * unit + 1;
+using Points = std::bitset<side * side * side>;
+
+Constraint random_constraint(Random& random, int dimension) {
+    const auto left = static_cast<int>(random.below(dimension));
+    const auto right = static_cast<int>((left + 1 + random.below(dimension - 1)) % dimension);
+    const std::int64_t value = unit * random.between(-3, 3);
+    return {left, right, random.one_in(2) ? Bound::below(value) : Bound::at_most(value)};
+}
+
+/// Within the cube that Points covers.
+Zone random_zone(Random& random, int most_constraints = 6) {
+    Zone zone{4};
+    for (int clock = 1; clock < 4; ++clock) {
+        zone.release(clock);
+        zone.confine(clock, 0, side - 1);
+    }
+    for (auto count = random.between(1, most_constraints); count > 0; --count) {
+        zone.constrain(random_constraint(random, 4));
+    }
+    return zone;
+}
+
+Points points_of(ZoneView zone) {
+    std::int64_t most[4][4];
+    for (int cell = 0; cell < 16; ++cell) {
+        const auto [value, included] = pair_of(zone.at(cell / 4, cell % 4));
+        most[cell / 4][cell % 4] = included ? value : value - 1;
+    }
+    Points points;
+    for (int index = 0; index < side * side * side; ++index) {
+        const int point[] = {0, index % side, index / side % side, index / side / side};
+        bool inside = true;
+        for (int cell = 0; inside && cell < 16; ++cell) {
+            inside = point[cell / 4] - point[cell % 4] <= most[cell / 4][cell % 4];
+        }
+        if (inside) points.set(index);
+    }
+    return points;
+}
+
+/// Applies one random operation to both.
+void operate(Random& random, Zone& zone, Matrix& matrix) {
+    const int dimension = zone.view().dimension();
+    const auto clock = static_cast<int>(random.between(1, dimension - 1));
+    const std::int64_t value = unit * random.between(0, 2);
+    const std::uint64_t kind = random.below(9);
+    if (kind == 0) {
+        zone.delay();
+        for (int i = 1; i < dimension; ++i) matrix[i][0] = unbounded;
+    } else if (kind == 1) {
+        zone.delay(std::array{clock});
+        for (int i = 1; i < dimension; ++i) {
+            if (i != clock) matrix[i][0] = matrix[i][clock] = unbounded;
+        }
+    } else if (kind == 2) {
+        zone.assign(clock, value);
+        forget(matrix, clock);
+        matrix[clock][0] = {value, true};
+        matrix[0][clock] = {-value, true};
+    } else if (kind == 3) {
+        zone.release(clock);
+        forget(matrix, clock);
+    } else if (kind == 4) {
+        zone.shift(clock, value);
+        for (int i = 0; i < dimension; ++i) {
+            if (matrix[clock][i] != unbounded) matrix[clock][i].first += value;
+            if (matrix[i][clock] != unbounded) matrix[i][clock].first -= value;
+        }
+    } else {
+        const Constraint constraint = random_constraint(random, dimension);
+        Matrix narrowed = matrix;
+        Pair& cell = narrowed[constraint.left][constraint.right];
+        cell = std::min(cell, pair_of(constraint.bound));
+        const bool possible = close(narrowed);
+        BOOST_REQUIRE_EQUAL(zone.constrain(constraint), possible);
+        if (possible) matrix = narrowed;
+    }
+    close(matrix);
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(zones)
+
+BOOST_AUTO_TEST_CASE(every_operation_leaves_the_matrix_that_floyd_warshall_gives) {
+    for (std::uint64_t seed = 0; seed < seeds(200); ++seed) {
+        Random random{seed, "operations"};
+        Zone zone{static_cast<int>(random.between(2, 6))};
+        Matrix matrix = matrix_of(zone);
+        for (int step = 0; step < 30; ++step) {
+            operate(random, zone, matrix);
+            BOOST_REQUIRE_MESSAGE(matrix_of(zone) == matrix, "seed " << seed << ", step " << step);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(set_operations_agree_with_sets_of_points) {
+    Spread spread;
+    for (std::uint64_t seed = 0; seed < seeds(500); ++seed) {
+        BOOST_TEST_INFO_SCOPE("seed " << seed);
+        Random random{seed, "pairs"};
+        Zone a = random_zone(random);
+        Zone b = random.one_in(2) ? a : random_zone(random);
+        a.constrain(random_constraint(random, 4));
+        b.constrain(random_constraint(random, 4));
+        const Points in_a = points_of(a);
+        const Points in_b = points_of(b);
+        BOOST_REQUIRE_EQUAL(a.view().includes(b), (in_b & ~in_a).none());
+
+        Zone both = a;
+        BOOST_REQUIRE_EQUAL(both.intersect(b), (in_a & in_b).any());
+        BOOST_REQUIRE((in_a & in_b).none() || points_of(both) == (in_a & in_b));
+
+        std::vector<Zone> rest{a};
+        subtract(rest, b);
+        Points in_rest;
+        for (const Zone& part : rest) {
+            const Points in_part = points_of(part);
+            BOOST_REQUIRE(in_part.any() && (in_part & in_rest).none());
+            in_rest |= in_part;
+        }
+        BOOST_REQUIRE(in_rest == (in_a & ~in_b));
+
+        std::array<Bound, 16> hull;
+        for (int i = 0; i < 16; ++i) hull[i] = std::max(a.at(i / 4, i % 4), b.at(i / 4, i % 4));
+        const bool convex = points_of({hull.data(), 4}) == (in_a | in_b);
+        BOOST_REQUIRE_EQUAL(a.merge(b), convex);
+        BOOST_REQUIRE(points_of(a) == (convex ? in_a | in_b : in_a));
+        const bool nested = (in_a & ~in_b).none() || (in_b & ~in_a).none();
+        spread.count(nested ? "nested" : convex ? "merged" : "apart");
+    }
+    spread.require({{"nested", 50}, {"merged", 5}, {"apart", 50}});
+}
+
+BOOST_AUTO_TEST_CASE(extrapolation_adds_only_points_that_no_guard_can_tell_apart) {
+    const auto as_guards_see = [](const Points& points, int ceiling) {
+        Points seen;
+        for (int index = 0; index < side * side * side; ++index) {
+            // Between odd neighbours, the first clock may have no whole value to take.
+            if (!points[index] || index / side % side % 2 == 1 || index / side / side % 2 == 1) {
+                continue;
+            }
+            seen.set(index / side * side + std::min(index % side, ceiling + 1));
+        }
+        return seen;
+    };
+    Spread spread;
+    for (std::uint64_t seed = 0; seed < seeds(300); ++seed) {
+        BOOST_TEST_INFO_SCOPE("seed " << seed);
+        Random random{seed, "extrapolation"};
+        Zone zone = random_zone(random);
+        const Points before = points_of(zone);
+        const auto ceiling = static_cast<int>(unit * random.below(3));
+        zone.extrapolate(
+            std::array{Bound::none(), Bound::at_most(ceiling), Bound::none(), Bound::none()});
+        Matrix closed = matrix_of(zone);
+        BOOST_REQUIRE(close(closed) && closed == matrix_of(zone));
+        const Points after = points_of(zone);
+        BOOST_REQUIRE((before & ~after).none());
+        BOOST_REQUIRE(as_guards_see(before, ceiling) == as_guards_see(after, ceiling));
+        if (before != after) spread.count("widened");
+    }
+    spread.require({{"widened", 20}});
+}
+
+BOOST_AUTO_TEST_CASE(a_state_set_holds_exactly_the_union_of_what_was_inserted) {
+    StateSet set{1, 4};
+    for (std::uint64_t seed = 0; seed < seeds(30); ++seed) {
+        BOOST_TEST_INFO_SCOPE("seed " << seed);
+        Random random{seed, "sets"};
+        std::vector<Points> expected(random.between(1, 20));
+        set.clear();
+        for (int count = 0; count < 50; ++count) {
+            const auto row = static_cast<std::int32_t>(random.below(expected.size()));
+            const Zone zone = random_zone(random, 15);
+            set.insert(&row, zone);
+            expected[row] |= points_of(zone);
+        }
+        std::vector<Points> held(expected.size());
+        set.for_each([&](State state) {
+            held[*state.row] |= points_of(state.zone);
+            const auto mergeable = [&](Zone other) { return other.merge(state.zone); };
+            BOOST_REQUIRE_EQUAL(std::ranges::count_if(set.zones_of(state.row), mergeable), 1);
+        });
+        BOOST_REQUIRE(held == expected);
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace horolog
