@@ -139,7 +139,11 @@ OnlineTester::Status OnlineTester::check(Instant now) {
     if (at > prospect_.output_by() || (at == prospect_.output_by() && after_deadline)) {
         return Status::hoped;
     }
-    return judge_.is_ready_for(action_, at) ? Status::ready : Status::none;
+    if (judge_.is_ready_for(action_, at)) return Status::ready;
+    if (after_deadline || !judge_.is_ready_for(action_, at, Order::first)) return Status::none;
+    // If it does not get to come first, it has to be checked again.
+    checked_ = false;
+    return Status::ready;
 }
 
 bool OnlineTester::is_offered() const {

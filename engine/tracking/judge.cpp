@@ -93,7 +93,9 @@ void Judge::input(const Event& event, bool ready) {
     if (!doubt_ && (!ready || !iut_side().pending().empty())) {
         iut_side().look(event.at, event.at);
         check_pending_inputs(event.at);
-        if (!uptake_.is_ready_at(iut_side(), action_, event.at)) doubt(action_, event.at);
+        if (!uptake_.is_ready_at(iut_side(), action_, event.at, event.order == Order::first)) {
+            doubt(action_, event.at);
+        }
     }
     // Alone, a side can run into an error that the other side would have prevented.
     std::exception_ptr error;
@@ -162,11 +164,11 @@ Instant Judge::next_check() const {
     return earliest + tolerance_.output + slack_;
 }
 
-bool Judge::is_ready_for(const Action& input, Instant at) {
+bool Judge::is_ready_for(const Action& input, Instant at, Order order) {
     const Instant silent = at - tolerance_.output - slack_;
     const Window window{at, at + tolerance_.input + slack_};
     const bool ready = has_exact_stamps()
-                           ? uptake_.is_ready_at(iut_side(), input, at)
+                           ? uptake_.is_ready_at(iut_side(), input, at, order == Order::first)
                            : uptake_.is_ready_throughout(iut_side(), input, silent, window);
     return ready && (!alibi_ || alibi_->is_ready_for(input, silent, window));
 }

@@ -54,7 +54,7 @@ public:
     /// After look(): the first time at which silence may bring an outcome, or more comes in sight.
     Instant next_check() const;
     /// After look(): whether every state can take the input, if silence lasts until `at`.
-    bool is_ready_for(const Action& input, Instant at);
+    bool is_ready_for(const Action& input, Instant at, Order order = Order::settled);
     /// As above for an input at the frontier, even after outputs that overtake it.
     bool is_ready_for_race(const Event& input);
 

@@ -53,9 +53,11 @@ bool all_become_ready(Semantics& iut, const StateSet& states, const Action& inpu
 
 }  // namespace
 
-bool Uptake::is_ready_at(Tracker& tracker, const Action& input, Instant at) {
+bool Uptake::is_ready_at(Tracker& tracker, const Action& input, Instant at, bool first) {
     tracker.slice(Window::at(at), slice_);
-    return all_can_take(input, [&tracker](State state) { return tracker.has_taken_all(state); });
+    return all_can_take(input, [&](State state) {
+        return tracker.has_taken_all(state) && !(first && is_mid_sequence(state));
+    });
 }
 
 bool Uptake::is_ready_throughout(Tracker tracker, const Action& input, Instant silent,

@@ -14,7 +14,8 @@ public:
     explicit Uptake(Semantics& iut) : iut_{iut}, slice_{iut.empty_set()} {}
 
     /// After look(): whether every state can take the input, if silence lasts until `at`.
-    bool is_ready_at(Tracker& tracker, const Action& input, Instant at);
+    /// One that comes `first` in its instant does not find the IUT in an atomic sequence.
+    bool is_ready_at(Tracker& tracker, const Action& input, Instant at, bool first = false);
 
     /// As above for an input that arrives within `window`, whatever outputs it overtakes. Silence
     /// is known to last only until `silent`.
