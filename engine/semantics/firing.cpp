@@ -14,8 +14,10 @@ void Semantics::fire(ChannelId channel, ZoneView zone) {
         throw LimitReached{
             fmt::format("one state has more than the limit of {} steps", most_steps_of_a_state)};
     }
-    if (committed_ && std::ranges::none_of(
-                          moves_, [&](const Move& move) { return is_committed(move.process); })) {
+    const bool held_back = committed_ && std::ranges::none_of(moves_, [&](const Move& move) {
+                               return is_committed(move.process);
+                           });
+    if (held_back) {
         const bool open =
             channel >= 0 && (sent_from_outside_ || view_.is_received_outside(channel));
         // The outside need not be committed just now, so such a step blocks no other.
@@ -26,7 +28,8 @@ void Semantics::fire(ChannelId channel, ZoneView zone) {
     Step step{.symbol = channel < 0 ? no_symbol : view_.alphabet().of_channel(channel),
               .moves = moves_,
               .source = zone,
-              .target = target_.data()};
+              .target = target_.data(),
+              .needs_committed_outside = held_back};
     values_.resize(step.symbol == no_symbol ? 0 : view_.alphabet()[step.symbol].carries.size());
     step.values = values_;
     try {

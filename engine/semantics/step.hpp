@@ -32,6 +32,8 @@ struct Step {
     const std::int32_t* target = nullptr;
     /// Each clock at most once.
     std::span<const Reset> resets;
+    /// It exists only if the outside end leaves a committed location, so nothing can count on it.
+    bool needs_committed_outside = false;
     /// A run-time error of the model, to be thrown by whoever really takes the step. A step that
     /// is only foreseen may never be taken.
     std::exception_ptr error;

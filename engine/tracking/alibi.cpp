@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/tracking/dead_end.hpp"
+
 namespace horolog {
 
 Alibi::Alibi(const Specification& specification)
@@ -26,15 +28,15 @@ void Alibi::wait(Instant until) {
     });
 }
 
-void Alibi::input(const Action& action, Window window, bool buffered) {
+void Alibi::input(const Action& action, Window window, Order order) {
     attempt([&] {
-        if (buffered) {
+        if (order == Order::racing) {
             tracker_->post(action, window);
             return true;
         }
         tracker_->look(window.latest, window.latest);
         check_pending_inputs(window.latest);
-        if (!unready_ && !uptake_.is_ready_at(*tracker_, action, window.latest)) {
+        if (!unready_ && !uptake_.is_ready_at(*tracker_, action, window.latest, order == Order::first)) {
             unready_ = {action, window};
         }
         return tracker_->take(action, window);
@@ -49,7 +51,7 @@ void Alibi::output(const Action& action, Window window) {
     });
 }
 
-bool Alibi::is_ready_for(const Action& input, Instant silent, Window window) {
+bool Alibi::is_ready_for(const Action& input, Instant silent, Window window, Order order) {
     if (!holds()) return true;
     try {
         Tracker later = *tracker_;
@@ -58,11 +60,13 @@ bool Alibi::is_ready_for(const Action& input, Instant silent, Window window) {
             return uptake_.is_ready_throughout(std::move(later), input, silent, window);
         }
         later.look(silent, silent);
-        return uptake_.is_ready_at(later, input, silent);
+        return uptake_.is_ready_at(later, input, silent, order == Order::first);
     } catch (const InputError&) {
         return true;
     }
 }
+
+bool Alibi::is_dead_end(Instant at) { return holds() && has_dead_end(*tracker_, semantics_, at); }
 
 void Alibi::check_pending_inputs(Instant until) {
     if (unready_) return;

@@ -8,6 +8,7 @@
 
 #include <optional>
 
+#include "engine/testers/event.hpp"
 #include "engine/tracking/uptake.hpp"
 
 namespace horolog {
@@ -25,11 +26,13 @@ public:
     const std::optional<Tracker::Pending>& unready_input() const { return unready_; }
 
     void wait(Instant until);
-    void input(const Action& action, Window window, bool buffered);
+    /// Any input that outputs may overtake counts as racing.
+    void input(const Action& action, Window window, Order order);
     void output(const Action& action, Window window);
 
     /// Whether an input within `window` is safe, after silence until `silent`.
-    bool is_ready_for(const Action& input, Instant silent, Window window);
+    bool is_ready_for(const Action& input, Instant silent, Window window, Order order);
+    bool is_dead_end(Instant at);
 
 private:
     /// Runs `follow` while the alibi holds. It lapses if that gives false or meets an error.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/tracking/dead_end.hpp"
 #include "engine/tracking/expectations.hpp"
 #include "engine/tracking/judge.hpp"
 #include "models/interface/time_text.hpp"
@@ -22,17 +23,6 @@ bool had_step(const Tracker& tracker, std::uint8_t kinds, Instant until) {
         });
     });
     return found;
-}
-
-/// Whether the zone holds a valuation from which not one nanosecond can pass.
-bool cannot_delay(Semantics& semantics, const std::int32_t* row, const Zone& zone) {
-    Zone later = zone;
-    semantics.delay(row, later);
-    if (!later.confine(time_clock, 1, 1)) return true;
-    for (int clock = time_clock; clock < semantics.view().dimension(); ++clock) {
-        later.shift(clock, -1);
-    }
-    return !later.view().includes(zone);
 }
 
 }  // namespace
@@ -174,18 +164,8 @@ void Judge::explain_refusal(const Event& event, Window window) {
 }
 
 void Judge::check_dead_end(Instant at) {
-    Tracker tracker = iut_side().rewound().continued_in(iut_semantics_);
-    if (outcome_ || tracker.wait(at) || tracker.frontier() > at) return;
-    tracker.look(at, at);
-    tracker.slice(Window::at(at), slice_);
-    bool found = false;
-    slice_.for_each([&](State state) {
-        std::vector<Zone> idle{Zone{state.zone}};
-        iut_semantics_.steps(state, {hidden_steps | output_steps},
-                             [&](const Step& step) { subtract(idle, step.source); });
-        for (const Zone& zone : idle) found |= cannot_delay(iut_semantics_, state.row, zone);
-    });
-    if (found) {
+    if (outcome_) return;
+    if (has_dead_end(iut_side(), iut_semantics_, at) || (alibi_ && alibi_->is_dead_end(at))) {
         conclude(
             inconclusive(Cause::model_deadlock, at,
                          "the model deadlocks: it can neither wait nor act at " + to_text(at)));

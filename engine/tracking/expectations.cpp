@@ -53,6 +53,7 @@ void Expectations::gather(Tracker& tracker) {
     tracker.outlook().for_each([&](State state) {
         try {
             iut_.steps(state, {output_steps}, [&](const Step& step) {
+                if (step.needs_committed_outside) return;
                 add({{step.symbol, {step.values.begin(), step.values.end()}},
                      step.source.at(0, time_clock).shifted(-frontier),
                      step.source.at(time_clock, 0).shifted(frontier),

@@ -83,7 +83,7 @@ void Judge::wait(Instant until) {
 void Judge::input(const Event& event, bool ready) {
     const Window window{event.at, event.at + tolerance_.input + event.slack};
     const bool buffered = event.order == Order::racing || !has_exact_stamps();
-    if (alibi_) alibi_->input(action_, window, buffered);
+    if (alibi_) alibi_->input(action_, window, buffered ? Order::racing : event.order);
     if (buffered) {
         if (iut_) iut_->post(action_, window);
         environment_.post(action_, environment_is_alone() ? Window::at(event.at) : window);
@@ -170,7 +170,7 @@ bool Judge::is_ready_for(const Action& input, Instant at, Order order) {
     const bool ready = has_exact_stamps()
                            ? uptake_.is_ready_at(iut_side(), input, at, order == Order::first)
                            : uptake_.is_ready_throughout(iut_side(), input, silent, window);
-    return ready && (!alibi_ || alibi_->is_ready_for(input, silent, window));
+    return ready && (!alibi_ || alibi_->is_ready_for(input, silent, window, order));
 }
 
 bool Judge::is_ready_for_race(const Event& input) {

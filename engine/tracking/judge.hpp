@@ -6,6 +6,9 @@
 // second tracker follows the whole network. Where the IUT side cannot even run alone, it is
 // projected out of the whole network's states when needed, and an alibi stands in for it if it
 // needs none of the environment's data.
+//
+// Where stamps or races leave the order of events open, the two of a pair may each take an order of
+// their own. That can hide a fault of the environment, but never one of the IUT.
 #pragma once
 
 #include <memory>

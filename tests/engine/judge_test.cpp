@@ -1,4 +1,5 @@
 // The judge's verdicts on random traces of random models, against a search over regions.
+#include <algorithm>
 #include <functional>
 
 #include "tests/engine/cases.hpp"
@@ -15,6 +16,7 @@ using reference::Role;
 using reference::Trace;
 
 struct Case {
+    const Specification& specification;
     const Trace& trace;
     Outcome outcome;
     int outcome_grains;
@@ -58,7 +60,7 @@ Spread for_random_traces(const Draw& draw, const Property& objection) {
             if (outcome.verdict != Verdict::pass) {
                 spread.count("cause " + std::string{to_text(outcome.cause)});
             }
-            const char* what = objection({trace, outcome, twin.grains(outcome.at), *closed, *iut});
+            const char* what = objection({twin.specification, trace, outcome, twin.grains(outcome.at), *closed, *iut});
             if (what == nullptr) continue;
             BOOST_ERROR(what << twin.report(seed, trace, outcome));
             ++disagreements;
@@ -125,7 +127,15 @@ BOOST_AUTO_TEST_CASE(priorities_and_urgent_outputs_give_exact_passes_and_no_fals
 }
 
 BOOST_AUTO_TEST_CASE(passes_are_exact_when_the_sides_share_data) {
-    for_random_traces({"shared", 80, {.coupling = true, .sharing = true}}, wrong_pass)
+    const auto objection = [](const Case& c) {
+        const Alphabet& alphabet = c.specification.alphabet;
+        const bool runs_alone = !c.specification.partition.iut_dependence &&
+                                std::ranges::none_of(alphabet.symbols(), [](const Symbol& symbol) {
+                                    return std::ranges::any_of(symbol.carries, &Carried::written_by_receiver);
+                                });
+        return wrong_pass(c) == nullptr && runs_alone ? false_fail(c) : wrong_pass(c);
+    };
+    for_random_traces({"shared", 100, {.coupling = true, .sharing = true}}, objection)
         .require({{"pass", 100}, {"fail", 20}, {"inconclusive", 20}});
 }
 
@@ -149,6 +159,8 @@ BOOST_AUTO_TEST_CASE(uncertain_stamps_excuse_no_more_than_they_must) {
     };
     for_random_traces({"blurred, free", 60, {.free_environment = true}, {}, true}, objection)
         .require({{"pass", 100}, {"fail", 10}});
+    for_random_traces({"blurred, long", 20, {.free_environment = true}, {.events = 3, .longest_pause = 40}, true}, objection)
+        .require({{"pass", 20}, {"fail", 3}});
 }
 
 BOOST_AUTO_TEST_CASE(every_run_with_stopwatches_passes) {

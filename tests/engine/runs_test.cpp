@@ -114,7 +114,7 @@ private:
         input.order = order;
         const SymbolId symbol = twin_.specification.alphabet.find(input.name, Direction::input);
         Stamped stamped{region_.time(), twin_.label({symbol, input.values}),
-                        order == Order::racing};
+                        order == Order::racing, order == Order::first};
         trace.events.push_back(stamped);
         tester.observe(input);
         stamped.at += static_cast<int>(random_.between(0, trace.input_tolerance));
@@ -243,7 +243,9 @@ BOOST_AUTO_TEST_CASE(the_online_tester_sends_only_safe_inputs_and_fails_no_run_o
         const auto closed = explain(twin.closed, trace);
         const auto iut = explain(twin.iut, trace);
         if (!closed || !iut) continue;
-        require(closed->complete, "the environment cannot give an input");
+        // After a race, the tester does not tie its own order of events to the IUT's.
+        const bool raced = std::ranges::any_of(trace.events, &Stamped::racing);
+        require(closed->complete || raced, "the environment cannot give an input");
         require(!iut->unready, "not every state can take an input");
         spread.count("with inputs");
     }

@@ -49,13 +49,12 @@ struct Due {
     int opens = INT_MAX;
     int closes = INT_MAX;
     int after = 0;
-    /// For an input: it waits in a buffer while an atomic sequence runs.
-    bool buffered = false;
+    /// For an input: it comes before an atomic sequence, or waits in a buffer while one runs.
+    bool spares_committed = false;
 };
 
 struct Schedule {
     explicit Schedule(const Trace& trace) {
-        int unbuffered = 0;
         int slack = 0;
         for (const Stamped& event : trace.events) {
             slack = event.slack;
@@ -67,7 +66,7 @@ struct Schedule {
             }
             const bool buffered = event.racing || early + late > 0;
             inputs.push_back({event.label, 2 * event.at, 2 * (event.at + late),
-                              static_cast<int>(outputs.size()), buffered});
+                              static_cast<int>(outputs.size()), buffered || event.first});
             if (!buffered) unbuffered = static_cast<int>(inputs.size());
         }
         silent_until = 2 * (trace.end - trace.output_tolerance - slack);
@@ -79,6 +78,8 @@ struct Schedule {
     /// Each list ends with an event that is never due.
     std::vector<Due> inputs;
     std::vector<Due> outputs;
+    /// How many inputs are sure to have arrived by the end.
+    int unbuffered = 0;
     int silent_until;
     int last;
 };
@@ -111,14 +112,15 @@ std::optional<Explanation> explain(const Regions& regions, const Trace& trace) {
         const bool output_due = now >= output.opens && region.inputs >= output.after;
 
         found.progress = std::max(found.progress, {events, now});
-        // A buffered input may still be on its way when the trace ends.
         found.complete |= now >= schedule.silent_until && output.opens == INT_MAX &&
-                          (input.opens == INT_MAX || input.buffered);
+                          region.inputs >= schedule.unbuffered;
 
         bool takes_input = false;
         for (Transition& transition : regions.transitions(region)) {
             if (transition.label.role == Role::output) {
-                most_before_output = std::max(most_before_output, events);
+                if (!transition.needs_committed_outside) {
+most_before_output = std::max(most_before_output, events);
+}
                 if (!output_due || transition.label != output.label) continue;
                 ++transition.target.outputs;
             } else if (transition.label.role == Role::input) {
@@ -129,7 +131,7 @@ std::optional<Explanation> explain(const Regions& regions, const Trace& trace) {
             frontier.add(transition.target);
         }
         if (input_due && !takes_input && !found.unready &&
-            !(input.buffered && regions.is_committed(region))) {
+            !(input.spares_committed && regions.is_committed(region))) {
             found.unready = uptakes(regions, region, input.label).empty();
         }
 

@@ -112,7 +112,7 @@ struct Model {
 struct Features {
     /// Priorities and urgent outputs, by which an environment shapes what the IUT side can do.
     bool coupling = false;
-    /// Variables and clocks that both sides use.
+    /// Variables and clocks that both sides use, or outputs whose receiver assigns the value.
     bool sharing = false;
     bool stopwatches = false;
     /// The environment gives any input at any time, and takes every output.

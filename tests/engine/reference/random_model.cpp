@@ -35,6 +35,8 @@ public:
         add_channel("b", Role::input, argument);
         add_channel("o", Role::output, none);
         add_channel("p", Role::output, result);
+        // A broadcast may have no receiver to give it a value.
+        if (receiver_fills_in_) model_.channels.back().broadcast = false;
         add_channel("h", Role::hidden, none);
         add_channel("e", Role::hidden, none);
 
@@ -64,7 +66,7 @@ private:
                                    may_be_urgent && one_in(3), channel_priorities_ ? below(3) : 1});
     }
 
-    bool owns_iut_data() { return (party_ == Party::iut) != (features_.sharing && one_in(8)); }
+    bool owns_iut_data() { return (party_ == Party::iut) != (features_.sharing && !receiver_fills_in_ && one_in(12)); }
     int clock() { return owns_iut_data() ? 1 + below(iut_clocks_) : clock_count - 1; }
     int variable() { return owns_iut_data() ? below(2) : 2; }
 
@@ -118,7 +120,9 @@ private:
         edge.element = below(channel.width);
         if (channel.width > 1 && one_in(2)) edge.index = variable();
         if (channel.carries == none) return;
-        if (edge.sends) {
+        if (receiver_fills_in_ && channel.role == Role::output) {
+            if (!edge.sends) edge.assignments.push_back({channel.carries, below(2), 0});
+        } else if (edge.sends) {
             edge.assignments.push_back({channel.carries, one_in(2) ? variable() : none, below(3)});
         } else if (one_in(2)) {
             edge.assignments.push_back({variable(), channel.carries, 0});
@@ -157,6 +161,7 @@ private:
     bool diagonals_ = one_in(3);
     bool channel_priorities_ = features_.coupling && one_in(2);
     bool process_priorities_ = features_.coupling && one_in(2);
+    bool receiver_fills_in_ = features_.sharing && one_in(3);
     int iut_clocks_ = one_in(6) ? 3 : 1 + below(2);
     Party party_ = Party::iut;
     Model model_;

@@ -63,7 +63,7 @@ std::vector<Transition> Regions::transitions(const Region& from) const {
 
     std::vector<Transition> unblocked;
     for (const Transition& low : possible) {
-        const auto blocks_it = [&](const Transition& high) { return blocks(from, high, low); };
+        const auto blocks_it = [&](const Transition& high) { return blocks(high, low); };
         if (std::ranges::none_of(possible, blocks_it)) unblocked.push_back(low);
     }
     return unblocked;
@@ -111,9 +111,11 @@ void Regions::add_receivers(const Region& from, const Transition& sent,
 /// Runs the updates. False if an invariant or a committed location rules the transition out.
 bool Regions::complete(const Region& from, Transition& transition) const {
     Region& to = transition.target = from;
-    bool leaves_committed = false;
+    bool held_back = is_committed(from);
+    bool outside_leads = false;
     for (const auto& [process, edge] : transition.moves) {
-        leaves_committed |= edge->committed || location(from, process).committed;
+        held_back &= !location(from, process).committed;
+        outside_leads |= edge->committed;
         for (const auto& [variable, source, constant] : edge->assignments) {
             const int sum = constant + (source == none ? 0 : to.variables[source]);
             to.variables[variable] = static_cast<std::int8_t>(sum % value_count);
@@ -128,12 +130,13 @@ bool Regions::complete(const Region& from, Transition& transition) const {
         if (carried != none) transition.label.value = std::exchange(to.variables[carried], 0);
     }
     normalise(to);
-    return (leaves_committed || !is_committed(from)) && meets_invariants(to);
+    transition.needs_committed_outside = held_back;
+    return (!held_back || outside_leads) && meets_invariants(to);
 }
 
 /// The outside need neither send nor be committed, so what relies on that blocks nothing. But it
 /// may be any process that it stands for.
-bool Regions::blocks(const Region& from, const Transition& high, const Transition& low) const {
+bool Regions::blocks(const Transition& high, const Transition& low) const {
     const auto rank = [&](const Transition& transition, bool with_outside) {
         const int channel = transition.label.channel;
         std::pair both{channel == none ? 1 : model_.channels[channel].priority, 0};
@@ -143,10 +146,8 @@ bool Regions::blocks(const Region& from, const Transition& high, const Transitio
         }
         return both;
     };
-    const auto leads = [&](const auto& move) { return location(from, move.first).committed; };
     return model_.processes[high.moves[0].first].party != Party::outside &&
-           (!is_committed(from) || std::ranges::any_of(high.moves, leads)) &&
-           rank(high, false) > rank(low, true);
+ !high.needs_committed_outside &&rank(high, false) > rank(low, true);
 }
 
 bool Regions::is_committed(const Region& region) const {

@@ -42,6 +42,8 @@ struct Transition {
     /// Process and edge, the sender first.
     std::vector<std::pair<int, const Edge*>> moves;
     Region target;
+    /// Only a committed location of the outside lets it go first.
+    bool needs_committed_outside = false;
 };
 
 class Regions {
@@ -61,7 +63,7 @@ private:
     void add_receivers(const Region& from, const Transition& sent,
                        std::vector<Transition>& all) const;
     bool complete(const Region& from, Transition& transition) const;
-    bool blocks(const Region& from, const Transition& high, const Transition& low) const;
+    bool blocks(const Transition& high, const Transition& low) const;
     bool is_enabled(const Region& region, int process, const Edge& edge) const;
     bool holds(const Region& region, const std::vector<Comparison>& comparisons) const;
     bool meets_invariants(const Region& region) const;

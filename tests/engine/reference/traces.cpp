@@ -135,6 +135,7 @@ std::string to_text(const Model& model, const Trace& trace) {
         if (event.label.value != none) text += "(" + to_string(event.label.value) + ")";
         text += event.label.role == Role::input ? "?" : "!";
         if (event.racing) text += " racing";
+        if (event.first) text += " first";
         if (event.slack > 0) text += " slack " + to_string(event.slack);
     }
     return text + "  " + to_string(trace.end) + " end";

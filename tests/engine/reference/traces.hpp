@@ -11,6 +11,8 @@ struct Stamped {
     Label label;
     /// An input that the outputs after it may have overtaken, even within one instant.
     bool racing = false;
+    /// An input that reached the IUT before it took any step in that instant.
+    bool first = false;
     int slack = 0;
 };
 
