@@ -41,3 +41,5 @@ set_source_files_properties(engine/known_answers_test.cpp PROPERTIES COMPILE_DEF
 # The reference searches exhaustively, so here optimising pays.
 set_source_files_properties(engine/reference/explain.cpp engine/reference/regions.cpp
     PROPERTIES COMPILE_OPTIONS -O2)
+add_dependencies(end_to_end_tests iut_examples)
+add_subdirectory(end_to_end/fixtures)

@@ -1,24 +1,35 @@
 // Threads on the virtual clock, for an IUT that is built from a Port. Each name here stands in for
-// the one in std, and works with std::lock_guard, std::unique_lock and std::scoped_lock.
+// the one in std. The mutexes and condition variables of <horolog/mutex.hpp> come with it.
 //
 // One thread runs at a time, and takes no time. At each synchronising operation the seed picks
 // which runs next. Time moves when all are blocked. They share one thread of the operating system,
-// and so its thread_local variables.
+// so thread_local variables are their own only in a library that horolog loads.
 #pragma once
 
 #include <compare>
-#include <condition_variable>
 #include <cstdint>
 #include <functional>
 #include <horolog/iut.hpp>
+#include <horolog/mutex.hpp>
 #include <iosfwd>
 #include <memory>
-#include <mutex>
+#include <stop_token>
 #include <string>
 #include <tuple>
 #include <utility>
 
 namespace horolog {
+
+namespace detail {
+
+template <class Function, class... Arguments>
+concept Runnable = std::invocable<std::decay_t<Function>, std::decay_t<Arguments>...>;
+
+template <class Function, class... Arguments>
+concept Stoppable =
+    Runnable<Function, Arguments...> || Runnable<Function, std::stop_token, Arguments...>;
+
+}  // namespace detail
 
 /// Counts from the start of the run.
 struct steady_clock : VirtualClock {
@@ -46,7 +57,7 @@ public:
     thread() noexcept = default;
 
     template <class Function, class... Arguments>
-    requires std::invocable<std::decay_t<Function>, std::decay_t<Arguments>...>
+    requires detail::Runnable<Function, Arguments...>
     // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a thread is not invocable
     explicit thread(Function&& function, Arguments&&... arguments)
         : thread{std::string{}, std::forward<Function>(function),
@@ -54,7 +65,7 @@ public:
 
     /// Reports of deadlocks and crashes use `name`.
     template <class Function, class... Arguments>
-    requires std::invocable<std::decay_t<Function>, std::decay_t<Arguments>...> thread(
+    requires detail::Runnable<Function, Arguments...> thread(
         const std::string& name, Function&& function, Arguments&&... arguments) {
         using Call = std::tuple<std::decay_t<Function>, std::decay_t<Arguments>...>;
         start(name, [call = std::make_shared<Call>(std::forward<Function>(function),
@@ -87,88 +98,51 @@ void sleep_for(detail::Timeout length);
 void sleep_until(detail::Deadline when);
 }  // namespace this_thread
 
-class condition_variable;
-
-namespace detail {
-
-Instant deadline_after(Timeout length) noexcept;
-
-/// Needs neither construction at run time nor a run, so a mutex can be a global.
-class Lock {
+/// Asks its thread to stop, and joins it, when it is destroyed.
+class jthread {
 public:
-    constexpr explicit Lock(bool recursive) noexcept : recursive_{recursive} {}
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
+    using id = thread::id;
 
-    void lock() { acquire(Instant::max()); }
-    bool try_lock() { return acquire(Instant{}); }
-    void unlock();
+    jthread() noexcept = default;
 
-protected:
-    bool acquire(Instant deadline);
+    template <class Function, class... Arguments>
+    requires detail::Stoppable<Function, Arguments...>
+    // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a jthread is not invocable
+    explicit jthread(Function&& function, Arguments&&... arguments)
+        : jthread{std::string{}, std::forward<Function>(function),
+                  std::forward<Arguments>(arguments)...} {}
+
+    template <class Function, class... Arguments>
+    requires detail::Stoppable<Function, Arguments...> jthread(const std::string& name,
+                                                               Function&& function,
+                                                               Arguments&&... arguments)
+        : stop_{} {
+        if constexpr (detail::Runnable<Function, std::stop_token, Arguments...>) {
+            thread_ = thread{name, std::forward<Function>(function), stop_.get_token(),
+                             std::forward<Arguments>(arguments)...};
+        } else {
+            thread_ = thread{name, std::forward<Function>(function),
+                             std::forward<Arguments>(arguments)...};
+        }
+    }
+
+    jthread(jthread&& other) noexcept = default;
+    jthread& operator=(jthread&& other) noexcept;
+    ~jthread();
+
+    bool joinable() const noexcept { return thread_.joinable(); }
+    id get_id() const noexcept { return thread_.get_id(); }
+    void join() { thread_.join(); }
+    void detach() { thread_.detach(); }
+    void swap(jthread& other) noexcept;
+
+    std::stop_source get_stop_source() noexcept { return stop_; }
+    std::stop_token get_stop_token() const noexcept { return stop_.get_token(); }
+    bool request_stop() noexcept { return stop_.request_stop(); }
 
 private:
-    friend class horolog::condition_variable;
-    /// Unlocks with no switch to another thread.
-    void release();
-
-    std::uint64_t owner_ = 0;
-    std::uint32_t depth_ = 0;
-    bool recursive_;
-};
-
-}  // namespace detail
-
-class mutex : public detail::Lock {
-public:
-    constexpr mutex() noexcept : Lock{false} {}
-};
-
-class recursive_mutex : public detail::Lock {
-public:
-    constexpr recursive_mutex() noexcept : Lock{true} {}
-};
-
-class timed_mutex : public detail::Lock {
-public:
-    constexpr timed_mutex() noexcept : Lock{false} {}
-    bool try_lock_for(detail::Timeout length) { return acquire(detail::deadline_after(length)); }
-    bool try_lock_until(detail::Deadline when) { return acquire(when.value); }
-};
-
-/// It never wakes without cause. The seed picks whom notify_one() wakes.
-class condition_variable {
-public:
-    constexpr condition_variable() noexcept = default;
-    condition_variable(const condition_variable&) = delete;
-    condition_variable& operator=(const condition_variable&) = delete;
-
-    void notify_one() noexcept;
-    void notify_all() noexcept;
-
-    void wait(std::unique_lock<mutex>& lock) { wait_until(lock, Instant::max()); }
-    std::cv_status wait_until(std::unique_lock<mutex>& lock, detail::Deadline when);
-    std::cv_status wait_for(std::unique_lock<mutex>& lock, detail::Timeout length) {
-        return wait_until(lock, detail::deadline_after(length));
-    }
-
-    template <class Predicate>
-    void wait(std::unique_lock<mutex>& lock, Predicate ready) {
-        while (!ready()) wait(lock);
-    }
-
-    template <class Predicate>
-    bool wait_until(std::unique_lock<mutex>& lock, detail::Deadline when, Predicate ready) {
-        while (!ready()) {
-            if (wait_until(lock, when) == std::cv_status::timeout) return ready();
-        }
-        return true;
-    }
-
-    template <class Predicate>
-    bool wait_for(std::unique_lock<mutex>& lock, detail::Timeout length, Predicate ready) {
-        return wait_until(lock, detail::deadline_after(length), std::move(ready));
-    }
+    std::stop_source stop_{std::nostopstate};
+    thread thread_;
 };
 
 }  // namespace horolog

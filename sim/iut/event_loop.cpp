@@ -110,7 +110,7 @@ private:
             timer->action();
         } else {
             is_idle_ = true;
-            scheduler_.block({.object = this, .deadline = due});
+            scheduler_.block({.kind = threads::Wait::Kind::input, .object = this, .deadline = due});
             is_idle_ = false;
         }
     }

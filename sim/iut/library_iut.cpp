@@ -9,7 +9,9 @@
 #include "models/source/input_error.hpp"
 #include "sim/iut/event_loop.hpp"
 #include "sim/iut/module_iut.hpp"
+#include "sim/iut/real_time_calls.hpp"
 #include "virtual_clock/threads/scheduler.hpp"
+#include "virtual_clock/threads/thread_locals.hpp"
 
 namespace horolog {
 namespace {
@@ -55,6 +57,10 @@ Implementation load(const std::string& path) {
     }
     Implementation implementation;
     describe(&implementation);
+    if (implementation.from_port) {
+        threads::support_locals(library);
+        refuse_real_time(library);
+    }
     return implementation;
 }
 

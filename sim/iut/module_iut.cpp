@@ -57,6 +57,12 @@ public:
           }},
           last_look_{sc_core::sc_gen_unique_name("horolog"), [this] { poll(); }} {
         spawn_method([this] { drive(); }, drive_);
+        if (kernel_.has_foreign_times()) {
+            refuse("an sc_time was made before the test, at another time resolution than 1 ns",
+                   "make it a member or a local, or first call sc_set_time_resolution(1, SC_NS)");
+        }
+        kernel_.on_failed_elaboration(
+            [](const std::string& what) { refuse("the IUT cannot be elaborated: " + what); });
         build(implementation);
         settings_.require_all_read();
     }

@@ -5,51 +5,16 @@
 #include <deque>
 #include <exception>
 #include <horolog/random.hpp>
-#include <iostream>
 #include <systemc>
 #include <utility>
 #include <vector>
+
+#include "virtual_clock/kernel/context.hpp"
 
 /// SystemC's library does not link without one. A program that has its own keeps it.
 extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }
 
 namespace horolog {
-namespace {
-
-/// SystemC prints its messages on stdout, which is for results.
-void report_on_stderr(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
-    const sc_core::sc_actions display = sc_core::SC_DISPLAY;
-    if ((actions & display) != 0) std::cerr << sc_core::sc_report_compose_message(report) << '\n';
-    sc_core::sc_report_handler::default_handler(report, actions & ~display);
-}
-
-/// Makes a new simulation context the current one while it lives. The standard allows one
-/// simulation a process; this is the only place that steps outside it.
-class Context {
-public:
-    Context() {
-        sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = context_.get();
-        sc_core::sc_report_handler::set_handler(report_on_stderr);
-        // The default of 1 ps would end time after 213 days.
-        sc_core::sc_set_time_resolution(1, sc_core::SC_NS);
-    }
-    ~Context() {
-        context_.reset();
-        sc_core::sc_report_handler::set_handler(outer_handler_);
-        sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = outer_;
-    }
-    Context(const Context&) = delete;
-    Context& operator=(const Context&) = delete;
-
-    const sc_core::sc_simcontext* operator->() const { return context_.get(); }
-
-private:
-    sc_core::sc_simcontext* outer_ = sc_core::sc_curr_simcontext;
-    sc_core::sc_report_handler_proc outer_handler_ = sc_core::sc_report_handler::get_handler();
-    std::unique_ptr<sc_core::sc_simcontext> context_ = std::make_unique<sc_core::sc_simcontext>();
-};
-
-}  // namespace
 
 class Kernel::Dispatcher {
 public:
@@ -72,7 +37,12 @@ public:
     }
 
     void run() {
-        if (!stopped_) sc_core::sc_start();
+        try {
+            if (!stopped_) sc_core::sc_start();
+        } catch (const std::exception& error) {
+            if (refuse_ && !context_->elaboration_done()) refuse_(error.what());
+            throw;
+        }
         // A module may call sc_pause() for reasons of its own.
         while (!stopped_ && pending_ > 0 && sc_core::sc_get_status() == sc_core::SC_PAUSED) {
             sc_core::sc_start();
@@ -85,6 +55,8 @@ public:
     }
 
     bool is_stopped() const { return stopped_; }
+    const Context& context() const { return context_; }
+    void set_refusal(std::function<void(const std::string&)> refuse) { refuse_ = std::move(refuse); }
 
     void stop_with(std::exception_ptr error) {
         if (!thrown_) thrown_ = std::move(error);
@@ -151,6 +123,7 @@ private:
     bool dispatching_ = false;
     bool stopped_ = false;
     std::exception_ptr thrown_;
+    std::function<void(const std::string&)> refuse_;
 };
 
 Kernel::Kernel(std::uint64_t seed) : dispatcher_{std::make_unique<Dispatcher>(seed)} {}
@@ -161,6 +134,11 @@ void Kernel::run() { dispatcher_->run(); }
 void Kernel::stop() { dispatcher_->stop(); }
 bool Kernel::is_stopped() const { return dispatcher_->is_stopped(); }
 void Kernel::stop_with(std::exception_ptr error) { dispatcher_->stop_with(std::move(error)); }
+bool Kernel::has_foreign_times() const { return dispatcher_->context().has_foreign_times(); }
+
+void Kernel::on_failed_elaboration(std::function<void(const std::string&)> refuse) {
+    dispatcher_->set_refusal(std::move(refuse));
+}
 
 Alarm::Alarm(Kernel& kernel, Phase phase, std::function<void()> ring)
     : kernel_{kernel}, phase_{phase}, ring_{std::move(ring)} {

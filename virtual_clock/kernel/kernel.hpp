@@ -9,6 +9,7 @@
 #include <functional>
 #include <horolog/time.hpp>
 #include <memory>
+#include <string>
 
 namespace horolog {
 
@@ -34,6 +35,14 @@ public:
     /// Stops, and has run() throw `error`. For code that must not throw where it is: on the stack
     /// of a virtual thread, or in a SystemC process.
     void stop_with(std::exception_ptr error);
+
+    /// `refuse` is called by run(), with SystemC's message, if the modules cannot be elaborated.
+    /// What it throws comes out in place of the report.
+    void on_failed_elaboration(std::function<void(const std::string&)> refuse);
+
+    /// Whether the program made an sc_time before this kernel, at another resolution than 1 ns.
+    /// Such a value would mean another length here.
+    bool has_foreign_times() const;
 
 private:
     friend class Alarm;

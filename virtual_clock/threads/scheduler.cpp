@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <new>
+#include <stdexcept>
 #include <utility>
 
 #include "virtual_clock/threads/last_resort.hpp"
@@ -14,7 +15,6 @@ namespace {
 
 /// Enough to stop and join workers, and cheap when a destructor joins one that never stops.
 constexpr std::uint64_t max_closing_steps = 20'000;
-constexpr int max_threads_named = 8;
 
 thread_local Scheduler* active_scheduler = nullptr;
 
@@ -43,6 +43,12 @@ Scheduler::Scheduler(Kernel& kernel, std::uint64_t seed, Report report)
 
 Scheduler* Scheduler::active() { return active_scheduler; }
 
+Scheduler& Scheduler::required_for(const char* operation) {
+    if (active_scheduler != nullptr) return *active_scheduler;
+    throw std::logic_error{std::string{operation} +
+                           " works only in an IUT's constructor, handlers, timers and threads"};
+}
+
 std::string_view Scheduler::running() const {
     return current_ == nullptr ? std::string_view{} : current_->label;
 }
@@ -53,6 +59,7 @@ TaskId Scheduler::start(std::string label, std::function<void()> body) {
     auto guarded = [this, body = std::move(body)] {
         try {
             body();
+            current_->locals.run_destructors();
         } catch (...) {
             halt(Trouble::crash, current_->label + " threw: " + describe_exception());
         }
@@ -96,7 +103,7 @@ void Scheduler::close(TaskId last) {
     }};
     while (!halted_ && is_alive(last)) {
         if (runnable_.empty()) {
-            closing_time_ = next_deadline();
+            closing_time_ = tasks_.next_deadline();
             if (closing_time_ == Instant::max()) return;
             wake_expired();
         }
@@ -118,7 +125,10 @@ void Scheduler::freeze(TaskId id) {
 
 void Scheduler::count_step() {
     current_->last_step = ++steps_;
-    if (steps_ > step_limit_) halt_runaway();
+    if (steps_ <= step_limit_) return;
+    const std::string names = tasks_.active_since(steps_ - std::min(steps_, max_steps_per_instant / 2));
+    halt(Trouble::runaway, fmt::format("{} took over {} steps without letting time pass", names,
+                                       max_steps_per_instant));
 }
 
 void Scheduler::switch_point() {
@@ -163,7 +173,9 @@ void Scheduler::ring() {
     }
     wake_expired();
     while (!runnable_.empty() && !halted_ && !kernel_.is_stopped()) run_next();
-    alarm_.set(halted_ ? Instant::max() : next_deadline());
+    const Instant next = tasks_.next_deadline();
+    if (next == Instant::max() && runnable_.empty()) note_deadlock(tasks_.standstill());
+    alarm_.set(halted_ ? Instant::max() : next);
     if (trouble_) report_(trouble_->first, trouble_->second);
 }
 
@@ -188,13 +200,12 @@ void Scheduler::retire(Task& task) {
         if (other.wait && other.wait->joined == ended) make_runnable(other);
     }
     if (!held_mutex) return;
-    for (const auto& [id, other] : tasks_.alive) {
-        if (auto deadlock = tasks_.deadlock_of(other)) {
-            trouble_.emplace(Trouble::deadlock, std::move(*deadlock));
-            halted_ = true;
-            return;
-        }
-    }
+    for (const auto& [id, other] : tasks_.alive) note_deadlock(tasks_.deadlock_of(other));
+}
+
+void Scheduler::note_deadlock(std::optional<std::string> what) {
+    if (!what || std::exchange(halted_, true)) return;
+    trouble_.emplace(Trouble::deadlock, std::move(*what));
 }
 
 void Scheduler::make_runnable(Task& task) {
@@ -210,26 +221,6 @@ void Scheduler::wake_expired() {
         task.wait.reset();
         runnable_.push_back(&task);
     }
-}
-
-Instant Scheduler::next_deadline() const {
-    Instant earliest = Instant::max();
-    for (const auto& [id, task] : tasks_.alive) {
-        if (task.wait) earliest = std::min(earliest, task.wait->deadline);
-    }
-    return earliest;
-}
-
-void Scheduler::halt_runaway() {
-    std::string names;
-    int count = 0;
-    for (const auto& [id, task] : tasks_.alive) {
-        if (task.last_step + max_steps_per_instant / 2 < steps_) continue;
-        if (++count <= max_threads_named) names += (count > 1 ? ", " : "") + task.label;
-    }
-    if (count > max_threads_named) names += fmt::format(" and {} more", count - max_threads_named);
-    halt(Trouble::runaway, fmt::format("{} took over {} steps without letting time pass", names,
-                                       max_steps_per_instant));
 }
 
 void Scheduler::leave() {

@@ -41,6 +41,8 @@ public:
 
     /// The scheduler of the thread that calls, or null outside any virtual thread.
     static Scheduler* active();
+    /// The same, but throws std::logic_error in place of giving null.
+    static Scheduler& required_for(const char* operation);
 
     Instant now() const { return closing_ ? closing_time_ : kernel_.now(); }
     bool is_due() const { return current_ != nullptr || alarm_.is_due(); }
@@ -75,11 +77,10 @@ private:
     void ring();
     void run_next();
     void retire(Task& task);
+    void note_deadlock(std::optional<std::string> what);
     void make_runnable(Task& task);
     void wake_expired();
-    Instant next_deadline() const;
     std::size_t pick(std::size_t count) { return count == 1 ? 0 : picks_.below(count); }
-    [[noreturn]] void halt_runaway();
     [[noreturn]] void leave();
 
     Kernel& kernel_;

@@ -1,9 +1,21 @@
 #include "virtual_clock/threads/task.hpp"
 
+#include <algorithm>
 #include <vector>
 
 namespace horolog::threads {
 namespace {
+
+constexpr std::size_t max_threads_named = 8;
+
+std::string list(const std::vector<std::string>& parts, const char* separator) {
+    std::string text;
+    for (std::size_t index = 0; index < std::min(parts.size(), max_threads_named); ++index) {
+        text += (index > 0 ? separator : "") + parts[index];
+    }
+    if (parts.size() <= max_threads_named) return text;
+    return text + " and " + std::to_string(parts.size() - max_threads_named) + " more";
+}
 
 /// The one task that must act before this one can go on, or 0.
 TaskId awaited_by(const Task& task) {
@@ -43,6 +55,43 @@ std::optional<std::string> Tasks::deadlock_of(const Task& task) const {
         chain.push_back(&found->second);
     }
     return std::nullopt;
+}
+
+std::optional<std::string> Tasks::standstill() const {
+    const auto waits_for = [](const auto& entry, Wait::Kind kind) {
+        return entry.second.wait && entry.second.wait->kind == kind;
+    };
+    const auto takes_input = [&](const auto& entry) { return waits_for(entry, Wait::Kind::input); };
+    const auto sleeps = [&](const auto& entry) { return waits_for(entry, Wait::Kind::sleep); };
+    if (std::ranges::any_of(alive, takes_input) || std::ranges::all_of(alive, sleeps)) return {};
+
+    std::vector<std::string> waits;
+    for (const auto& entry : alive) {
+        const Task& task = entry.second;
+        if (const auto other = alive.find(awaited_by(task)); other != alive.end()) {
+            waits.push_back(describe({&task}, other->second.label));
+        } else {
+            waits.push_back(task.label + (sleeps(entry) ? " sleeps for ever"
+                                                        : " waits for a notification"));
+        }
+    }
+    return "no thread can go on: " + list(waits, "; ");
+}
+
+std::string Tasks::active_since(std::uint64_t step) const {
+    std::vector<std::string> labels;
+    for (const auto& [id, task] : alive) {
+        if (task.last_step >= step) labels.push_back(task.label);
+    }
+    return list(labels, ", ");
+}
+
+Instant Tasks::next_deadline() const {
+    Instant earliest = Instant::max();
+    for (const auto& [id, task] : alive) {
+        if (task.wait) earliest = std::min(earliest, task.wait->deadline);
+    }
+    return earliest;
 }
 
 }  // namespace horolog::threads

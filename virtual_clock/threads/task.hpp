@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "virtual_clock/threads/fiber.hpp"
+#include "virtual_clock/threads/thread_locals.hpp"
 
 namespace horolog::threads {
 
@@ -19,7 +20,8 @@ using TaskId = std::uint64_t;
 /// Why a task is blocked. It holds no pointer into the scheduler, and the objects hold no list of
 /// waiters, so either may be destroyed first.
 struct Wait {
-    enum class Kind : std::uint8_t { notification, mutex, join };
+    /// Only a wait for `input` can be ended from outside the threads.
+    enum class Kind : std::uint8_t { notification, mutex, join, sleep, input };
 
     Kind kind = Kind::notification;
     /// What a waker names. For a mutex, the TaskId in it that says who owns it.
@@ -36,6 +38,7 @@ struct Task {
     /// Such as "thread 'ramp'".
     std::string label;
     Fiber fiber;
+    ThreadLocals locals;
     std::optional<Wait> wait;
     int mutexes_held = 0;
     /// The scheduler's count of steps when it last took one.
@@ -46,6 +49,12 @@ struct Tasks {
     /// If `task` can never go on, because it waits in a cycle or for a mutex whose owner has
     /// ended, a sentence that names each thread on the way. A wait with a deadline always ends.
     std::optional<std::string> deadlock_of(const Task& task) const;
+    /// Given that no task can run and none has a deadline: if no input can help either, a sentence
+    /// that names each thread. To sleep for ever is a choice, and no deadlock.
+    std::optional<std::string> standstill() const;
+    /// The labels of the tasks that have taken a step since this one.
+    std::string active_since(std::uint64_t step) const;
+    Instant next_deadline() const;
 
     std::map<TaskId, Task> alive;
     /// The labels of those that ended while they held a mutex.

@@ -1,9 +1,8 @@
 // <horolog/thread.hpp> in terms of the scheduler. Constructors and destructors of globals run
-// outside any virtual thread. There, mutexes, notifications and join() do nothing, and whatever
-// needs time to pass is refused.
+// outside any virtual thread. There, join() does nothing, and whatever needs time to pass is
+// refused.
 #include <horolog/thread.hpp>
 #include <ostream>
-#include <stdexcept>
 #include <system_error>
 
 #include "virtual_clock/threads/scheduler.hpp"
@@ -15,12 +14,6 @@ using threads::Trouble;
 using threads::Wait;
 
 namespace {
-
-Scheduler& scheduler_for(const char* operation) {
-    if (Scheduler* scheduler = Scheduler::active()) return *scheduler;
-    throw std::logic_error{std::string{operation} +
-                           " works only in an IUT's constructor, handlers, timers and threads"};
-}
 
 void require_joinable(const thread& which) {
     if (which.joinable()) return;
@@ -41,7 +34,7 @@ steady_clock::time_point steady_clock::now() noexcept {
 std::ostream& operator<<(std::ostream& out, thread::id which) { return out << which.number(); }
 
 void thread::start(const std::string& name, std::function<void()> body) {
-    Scheduler& scheduler = scheduler_for("starting a horolog::thread");
+    Scheduler& scheduler = Scheduler::required_for("starting a horolog::thread");
     id_ = id{scheduler.start(name.empty() ? name : "thread '" + name + "'", std::move(body))};
     scheduler.switch_point();
 }
@@ -82,6 +75,24 @@ void thread::detach() {
     id_ = {};
 }
 
+jthread& jthread::operator=(jthread&& other) noexcept {
+    jthread replaced{std::move(other)};
+    swap(replaced);
+    return *this;
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): join() throws only for a thread that is not joinable
+jthread::~jthread() {
+    if (!joinable()) return;
+    request_stop();
+    join();
+}
+
+void jthread::swap(jthread& other) noexcept {
+    stop_.swap(other.stop_);
+    thread_.swap(other.thread_);
+}
+
 thread::id this_thread::get_id() noexcept {
     Scheduler* scheduler = Scheduler::active();
     return thread::id{scheduler == nullptr ? ~threads::TaskId{0} : scheduler->current().id};
@@ -94,73 +105,7 @@ void this_thread::yield() noexcept {
 void this_thread::sleep_for(detail::Timeout length) { sleep_until(detail::deadline_after(length)); }
 
 void this_thread::sleep_until(detail::Deadline when) {
-    scheduler_for("sleeping").block({.deadline = when.value});
-}
-
-Instant detail::deadline_after(Timeout length) noexcept {
-    const Scheduler* scheduler = Scheduler::active();
-    return threads::later(scheduler == nullptr ? Instant{} : scheduler->now(), length.value);
-}
-
-bool detail::Lock::acquire(Instant deadline) {
-    Scheduler* scheduler = Scheduler::active();
-    if (scheduler == nullptr) return true;
-    scheduler->switch_point();
-    threads::Task& self = scheduler->current();
-    while (owner_ != 0 && !(recursive_ && owner_ == self.id)) {
-        if (deadline <= scheduler->now()) return false;
-        scheduler->block({.kind = Wait::Kind::mutex, .object = &owner_, .deadline = deadline});
-    }
-    owner_ = self.id;
-    if (depth_++ == 0) ++self.mutexes_held;
-    return true;
-}
-
-void detail::Lock::release() {
-    Scheduler* scheduler = Scheduler::active();
-    if (scheduler == nullptr) return;
-    threads::Task& self = scheduler->current();
-    if (owner_ != self.id) {
-        scheduler->halt(Trouble::crash, self.label + " unlocked a mutex that it does not hold");
-    }
-    if (--depth_ > 0) return;
-    owner_ = 0;
-    --self.mutexes_held;
-    scheduler->wake_one(&owner_);
-}
-
-void detail::Lock::unlock() {
-    release();
-    if (Scheduler* scheduler = Scheduler::active()) scheduler->switch_point();
-}
-
-void condition_variable::notify_one() noexcept {
-    if (Scheduler* scheduler = Scheduler::active()) {
-        scheduler->wake_one(this);
-        scheduler->switch_point();
-    }
-}
-
-void condition_variable::notify_all() noexcept {
-    if (Scheduler* scheduler = Scheduler::active()) {
-        scheduler->wake_all(this);
-        scheduler->switch_point();
-    }
-}
-
-std::cv_status condition_variable::wait_until(std::unique_lock<mutex>& lock,
-                                              detail::Deadline when) {
-    Scheduler& scheduler = scheduler_for("waiting on a condition variable");
-    if (!lock.owns_lock()) {
-        scheduler.halt(Trouble::crash, scheduler.current().label + " waits without its mutex");
-    }
-    // A notifier that does not take the mutex can slip in here, and its wake-up is lost.
-    scheduler.switch_point();
-    lock.mutex()->release();
-    scheduler.block({.object = this, .deadline = when.value});
-    const bool expired = when.value <= scheduler.now();
-    lock.mutex()->lock();
-    return expired ? std::cv_status::timeout : std::cv_status::no_timeout;
+    Scheduler::required_for("sleeping").block({.kind = Wait::Kind::sleep, .deadline = when.value});
 }
 
 }  // namespace horolog

@@ -1,0 +1,116 @@
+// Every bench under iut_examples: the correct ones never fail, and the faulty ones are caught.
+#include <boost/test/unit_test.hpp>
+#include <fstream>
+#include <set>
+
+#include "tests/end_to_end/command.hpp"
+
+namespace horolog::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The benches name their libraries by a path through build/, which may be elsewhere.
+class Examples : public Scratch {
+public:
+    Examples() {
+        fs::copy(source_dir() / "iut_examples", folder() / "iut_examples",
+                 fs::copy_options::recursive);
+        fs::create_directory_symlink(build_dir(), folder() / "build");
+    }
+
+    /// Those in the subfolder `kind` of any example.
+    std::set<fs::path> benches(const std::string& kind) const {
+        std::set<fs::path> found;
+        for (const auto& entry : fs::recursive_directory_iterator{folder() / "iut_examples"}) {
+            if (entry.path().parent_path().filename() == kind) found.insert(entry.path());
+        }
+        BOOST_TEST_REQUIRE(!found.empty());
+        return found;
+    }
+
+    void expect_passes(const std::string& bench, std::size_t seeds,
+                       const std::string& flags = "") const {
+        const Run run = shell("horolog test '" + bench + "' --json --jobs 2 --seeds 1.." +
+                              std::to_string(seeds) + " " + flags);
+        const std::vector<Record> results = run.records();
+        BOOST_TEST_CONTEXT(bench << " " << flags << "\n" << run.err) {
+            BOOST_TEST(results.size() == seeds);
+            for (const Record& result : results) {
+                BOOST_TEST_REQUIRE(result.at("verdict") == "pass",
+                                   "seed " << result.at("seed") << ": " << result.at("reason"));
+            }
+        }
+    }
+};
+
+BOOST_FIXTURE_TEST_SUITE(examples, Examples)
+
+BOOST_AUTO_TEST_CASE(each_correct_example_passes_a_thousand_seeds) {
+    for (const std::string name : {"light", "coffee", "dimmer", "cooling", "shutter"}) {
+        expect_passes("iut_examples/" + name, 1000);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(each_correct_example_passes_under_every_strategy) {
+    for (const std::string name : {"light", "coffee", "dimmer", "cooling", "shutter"}) {
+        for (const std::string strategy : {"random", "bounded:2s --duration 5min", "eager --duration 1s"}) {
+            expect_passes("iut_examples/" + name, 5, "--strategy " + strategy);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(each_correct_example_passes_in_every_environment) {
+    for (const fs::path& bench : benches("environments")) expect_passes(bench, 30);
+}
+
+BOOST_AUTO_TEST_CASE(each_faulty_variant_fails_and_replays_to_the_same_digest) {
+    for (const fs::path& bench : benches("faults")) {
+        BOOST_TEST_CONTEXT(bench) {
+            const Record failed = horolog({"test", bench, "--json", "--seed", "1"}).record();
+            BOOST_TEST_REQUIRE(failed.at("verdict") == "fail");
+            const Record again = horolog({"replay", failed.at("trace"), "--json"}).record();
+            BOOST_TEST(again.at("verdict") == "fail");
+            BOOST_TEST(again.at("digest") == failed.at("digest"));
+            BOOST_TEST(again.at("reason") == failed.at("reason"));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_stale_stop_is_a_fault_only_where_the_room_can_warm_up_while_cooled) {
+    const std::string environments = "iut_examples/cooling/environments/";
+    const Run any =
+        horolog({"test", environments + "any.toml", "--iut-set", "fault=stale-stop", "--seed", "1"});
+    BOOST_TEST(any.code == 1);
+    BOOST_TEST(any.says("output 'off'"));
+    expect_passes(environments + "closed.toml", 100, "--iut-set fault=stale-stop");
+}
+
+BOOST_AUTO_TEST_CASE(the_implementations_in_the_manual_build_and_pass) {
+    fs::create_directory_symlink(source_dir() / "include", folder() / "include");
+    std::ifstream page{source_dir() / "docs/implementations.md"};
+    std::string language;
+    std::string block;
+    int scripts = 0;
+    for (std::string line; std::getline(page, line);) {
+        if (!line.starts_with("```")) {
+            block += line + "\n";
+            continue;
+        }
+        // A source file opens with its name in a comment.
+        if (language == "cpp") write(block.substr(3, block.find('\n') - 3), block);
+        if (language == "sh") {
+            const Run run = shell(block);
+            BOOST_TEST(run.code == 0, block << run.out << run.err);
+            ++scripts;
+        }
+        language = line.substr(3);
+        block.clear();
+    }
+    BOOST_TEST(scripts == 4);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace horolog::testing

@@ -1,0 +1,178 @@
+// IUT libraries that behave, misbehave, or cannot be run.
+#include <boost/test/unit_test.hpp>
+
+#include "tests/end_to_end/small_models.hpp"
+
+namespace horolog::testing {
+namespace {
+
+class Libraries : public Echo {
+public:
+    Run test(const std::string& library, const std::string& flags) const {
+        const auto path = build_dir() / "tests/end_to_end/fixtures" / (library + ".so");
+        return horolog_with("--iut-library '" + path.string() + "' " + flags);
+    }
+
+    Run horolog_with(const std::string& flags) const {
+        return run("test echo.toml --json --seed 1 --trace t.jsonl " + flags);
+    }
+
+    /// The IUT does `deed` on its third input. The trace must be whole up to there.
+    void expect_end(const std::string& library, const std::string& deed, int code,
+                    const std::string& reason, const std::string& flags = "") const {
+        const Run ended = test(library, "--iut-set third=" + deed + " " + flags);
+        BOOST_TEST_CONTEXT(deed << ": " << ended.out << ended.err) {
+            BOOST_TEST_REQUIRE(ended.code == code);
+            const Record result = ended.record();
+            BOOST_TEST(result.at("reason").find(reason) != std::string::npos);
+            BOOST_TEST(result.at("inputs") == "3");
+            const std::vector<Record> trace = parse_records(read("t.jsonl"));
+            BOOST_TEST(trace.at(5).at("in") == "ping");
+            BOOST_TEST(trace.back().contains("end"));
+            const Record again = run("replay t.jsonl --json").record();
+            BOOST_TEST(again.at("digest") == result.at("digest"));
+            BOOST_TEST(again.at("reason") == result.at("reason"));
+        }
+    }
+
+    static void expect(const Run& run, int code, const std::string& text) {
+        BOOST_TEST_CONTEXT(run.out << run.err) {
+            BOOST_TEST(run.code == code);
+            BOOST_TEST(run.says(text), text);
+        }
+    }
+    static void expect_pass(const Run& run) { expect(run, 0, R"("verdict":"pass")"); }
+};
+
+BOOST_FIXTURE_TEST_SUITE(cpp_libraries, Libraries)
+
+BOOST_AUTO_TEST_CASE(a_crash_is_a_fail_that_names_the_thread) {
+    expect_end("cpp_echo", "segfault", 1, "(thread 'worker') crashed with signal 11");
+    expect_end("cpp_echo", "overflow", 1, "(thread 'worker') crashed with signal 11");
+    expect_end("cpp_echo", "abort", 1, "(the event loop) crashed with signal 6");
+    expect_end("cpp_echo", "forget-join", 1, "destroyed a thread that was still joinable");
+}
+
+BOOST_AUTO_TEST_CASE(an_exception_is_a_fail) {
+    expect_end("cpp_echo", "throw", 1, "the event loop threw: out of beans");
+    expect_end("cpp_echo", "throw-in-thread", 1, "thread 'worker' threw");
+}
+
+BOOST_AUTO_TEST_CASE(an_exit_is_a_fail_unless_it_is_clean) {
+    expect_end("cpp_echo", "exit-7", 1, "exited with code 7");
+    expect_end("cpp_echo", "exit-0", 3, "exited with code 0");
+}
+
+BOOST_AUTO_TEST_CASE(a_deadlock_is_a_fail_that_names_the_threads) {
+    expect_end("cpp_echo", "lock-crosswise", 1, "'left' waits for a mutex held by thread 'right'");
+    expect_end("cpp_echo", "wait-unnotified", 1, "the event loop waits for a notification");
+}
+
+BOOST_AUTO_TEST_CASE(an_iut_that_holds_up_time_is_inconclusive) {
+    expect_end("cpp_echo", "spin", 3, "(thread 'worker') kept time", "--watchdog 1s");
+    expect_end("cpp_echo", "poll", 3, "thread 'worker' took over", "--watchdog 1min");
+    expect_end("cpp_echo", "rearm", 3, "the event loop took over", "--watchdog 1min");
+}
+
+BOOST_AUTO_TEST_CASE(an_undeclared_output_is_a_fail) {
+    expect_end("cpp_echo", "babble", 1, "output 'tea' is not declared");
+}
+
+BOOST_AUTO_TEST_CASE(statics_are_fresh_for_each_run) {
+    const auto path = build_dir() / "tests/end_to_end/fixtures/cpp_echo.so";
+    const Run all = horolog({"test", "echo.toml", "--iut-library", path, "--iut-set",
+                             "third=babble", "--seeds", "1..4", "--json"});
+    BOOST_TEST_REQUIRE(all.records().size() == 4);
+    for (const Record& result : all.records()) BOOST_TEST(result.at("inputs") == "3");
+}
+
+BOOST_AUTO_TEST_CASE(what_the_iut_prints_stays_out_of_the_results) {
+    const Run printed = test("cpp_echo", "--iut-set third=print");
+    BOOST_TEST(printed.record().at("verdict") == "pass");
+    BOOST_TEST(printed.err == "chatter\nmore chatter\n");
+}
+
+#ifdef __x86_64__
+BOOST_AUTO_TEST_CASE(each_thread_has_its_own_thread_locals) {
+    expect_pass(test("cpp_echo", "--iut-set third=thread-locals"));
+}
+#endif
+
+BOOST_AUTO_TEST_CASE(a_thread_waits_while_another_initialises_a_static) {
+    expect_pass(test("cpp_echo", "--iut-set third=slow-static"));
+}
+
+BOOST_AUTO_TEST_CASE(real_time_and_real_threads_are_refused_by_name) {
+    const std::map<std::string, std::string> messages{
+        {"real-sleep", "the event loop sleeps on the wall clock"},
+        {"real-clock", "use horolog::steady_clock"},
+        {"real-thread", "use horolog::thread"},
+        {"real-mutex", "thread 'other' waits for a std::mutex"},
+        {"real-condition", "use horolog::condition_variable"},
+        {"real-future", "std::future"}};
+    for (const auto& [deed, message] : messages) {
+        expect(test("cpp_echo", "--iut-set third=" + deed), 2, message);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_destructor_cannot_change_the_verdict) {
+    for (const std::string deed : {"throw", "abort", "exit-7", "spin", "poll", "babble"}) {
+        expect_pass(test("cpp_echo", "--iut-set end=" + deed));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_iut_that_does_not_fit_the_test_is_an_error) {
+    expect(test("cpp_echo", "--iut-set start=throw"), 2, "constructor threw: out of beans");
+    expect(test("cpp_echo", "--iut-set start=unknown-input"), 2, "'pang', which is not a declared");
+    expect(test("cpp_echo", "--iut-set thrid=abort"), 2, "has no setting 'thrid'");
+    expect(test("cpp_echo", "--input ping"), 2, "carries 0 values, but the IUT takes 1");
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_is_no_iut_is_an_error) {
+    expect(horolog_with("--iut-library missing.so"), 2, "there is no such IUT library");
+    expect(horolog_with("--iut-library echo.trn"), 2, "cannot load the IUT library");
+    expect(test("no_entry_point", ""), 2, "add HOROLOG_IUT");
+    expect(test("other_abi", ""), 2, "built for version 999");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_FIXTURE_TEST_SUITE(systemc_libraries, Libraries)
+
+BOOST_AUTO_TEST_CASE(each_kind_of_binding_carries_actions_on_time) {
+    for (const std::string style :
+         {"fifos", "clocked", "buffers", "events --input ping --output pong"}) {
+        expect_pass(test("systemc_echo", "--iut-set style=" + style));
+        expect_pass(test("systemc_echo", "--strategy eager --iut-set style=" + style));
+        expect(test("systemc_echo", "--set Low=4 --iut-set style=" + style), 1, "too early");
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_or_an_error_report_is_a_fail) {
+    expect_end("systemc_echo", "throw", 1, "out of beans");
+    expect_end("systemc_echo", "error", 1, "out of milk");
+    expect_end("systemc_echo", "abort", 1, "(process 'echo.serve') crashed with signal 6");
+}
+
+BOOST_AUTO_TEST_CASE(a_module_that_holds_up_time_or_stops_it_is_inconclusive) {
+    expect_end("systemc_echo", "oscillate", 3, "'echo.serve' ran for over", "--watchdog 1min");
+    expect_end("systemc_echo", "spin", 3, "(process 'echo.serve') kept time", "--watchdog 1s");
+    expect_end("systemc_echo", "stop", 3, "stopped the simulation");
+}
+
+BOOST_AUTO_TEST_CASE(a_pause_or_a_message_does_not_disturb_the_run) {
+    expect_pass(test("systemc_echo", "--iut-set third=pause"));
+    const Run printed = test("systemc_echo", "--iut-set third=print");
+    BOOST_TEST(printed.record().at("verdict") == "pass");
+    BOOST_TEST(printed.says("chatter"));
+}
+
+BOOST_AUTO_TEST_CASE(a_module_that_cannot_be_elaborated_is_an_error) {
+    expect(test("systemc_echo", "--iut-set style=unbound"), 2, "echo.reset");
+    expect(test("systemc_echo", "--iut-set style=picoseconds"), 2, "resolution is 1 ns");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace horolog::testing
