@@ -1,6 +1,7 @@
 // The commands check, simulate and lint, and what every command does with bad input.
 #include <boost/test/unit_test.hpp>
 
+#include "tests/corpus.hpp"
 #include "tests/end_to_end/small_models.hpp"
 
 namespace horolog::testing {
@@ -141,6 +142,15 @@ BOOST_AUTO_TEST_CASE(bad_usage_exits_2_and_names_the_cause) {
         BOOST_TEST(refused.code == 2, arguments);
         BOOST_TEST(refused.out == "", arguments);
         BOOST_TEST(refused.says(message), arguments << " gave " << refused.err);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(every_published_symbolic_model_simulates,
+                     *boost::unit_test::precondition(has_corpus)) {
+    for (const PublishedModel& model : published_models()) {
+        if (!model.is_symbolic()) continue;
+        const Run walk = horolog({"simulate", model.path, "--seed", "1", "--steps", "1000"});
+        BOOST_TEST(walk.code == 0, model.path << ": " << walk.err);
     }
 }
 

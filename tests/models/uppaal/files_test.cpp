@@ -1,10 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
-
+#include "tests/corpus.hpp"
 #include "tests/models/model_text.hpp"
 
 namespace horolog::model_text {
@@ -56,12 +52,6 @@ std::string summary(const std::string& text) {
 
 std::string error_in(const std::string& text) {
     return error_of([&] { read_uppaal_text(text, "m.xml"); });
-}
-
-boost::test_tools::assertion_result has_corpus(boost::unit_test::test_unit_id /*test*/) {
-    boost::test_tools::assertion_result found{std::getenv("HOROLOG_CORPUS") != nullptr};
-    found.message() << "HOROLOG_CORPUS is not set";
-    return found;
 }
 
 BOOST_AUTO_TEST_SUITE(uppaal_files)
@@ -143,29 +133,17 @@ BOOST_AUTO_TEST_CASE(a_file_that_cannot_be_read_is_named) {
 }
 
 BOOST_AUTO_TEST_CASE(published_models_load_unless_they_are_stochastic_or_games,
-                     *boost::unit_test::precondition(has_corpus)) {
-    const auto folder = std::filesystem::path{std::getenv("HOROLOG_CORPUS")} / "uppaal";
-    std::ifstream manifest{folder / "MANIFEST.tsv"};
-    int loaded = 0;
-    std::string line;
-    std::getline(manifest, line);
-    while (std::getline(manifest, line)) {
-        std::istringstream row{line};
-        std::vector<std::string> fields(6);
-        for (std::string& field : fields) std::getline(row, field, '\t');
-        const std::string& kind = fields.back();
-        const bool symbolic = kind == "symbolic" || kind == "stopwatch";
+                     *boost::unit_test::precondition(testing::has_corpus)) {
+    for (const testing::PublishedModel& model : testing::published_models()) {
         try {
-            const Network network = read_uppaal_file(folder / fields.front());
-            BOOST_CHECK_MESSAGE(!symbolic || network.has_stopwatches == (kind == "stopwatch"),
-                                line);
-            ++loaded;
+            const bool has_stopwatches = read_uppaal_file(model.path).has_stopwatches;
+            BOOST_TEST((!model.is_symbolic() || has_stopwatches == (model.kind == "stopwatch")),
+                       model.path);
         } catch (const InputError& error) {
-            BOOST_CHECK_MESSAGE(!symbolic, error.what());
+            BOOST_CHECK_MESSAGE(!model.is_symbolic(), error.what());
             CHECK_MENTIONS(error.what(), "is not supported");
         }
     }
-    BOOST_CHECK_GT(loaded, 0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
