@@ -36,7 +36,8 @@ void Alibi::input(const Action& action, Window window, Order order) {
         }
         tracker_->look(window.latest, window.latest);
         check_pending_inputs(window.latest);
-        if (!unready_ && !uptake_.is_ready_at(*tracker_, action, window.latest, order == Order::first)) {
+        if (!unready_ &&
+            !uptake_.is_ready_at(*tracker_, action, window.latest, order == Order::first)) {
             unready_ = {action, window};
         }
         return tracker_->take(action, window);

@@ -65,8 +65,9 @@ public:
 
     /// Reports of deadlocks and crashes use `name`.
     template <class Function, class... Arguments>
-    requires detail::Runnable<Function, Arguments...> thread(
-        const std::string& name, Function&& function, Arguments&&... arguments) {
+    requires detail::Runnable<Function, Arguments...> thread(const std::string& name,
+                                                             Function&& function,
+                                                             Arguments&&... arguments) {
         using Call = std::tuple<std::decay_t<Function>, std::decay_t<Arguments>...>;
         start(name, [call = std::make_shared<Call>(std::forward<Function>(function),
                                                    std::forward<Arguments>(arguments)...)] {

@@ -64,7 +64,8 @@ private:
                 changed_.wait_until(lock, held_at);
             } else {
                 button_ = Button::held;
-                for (auto due = held_at + step_time; stays_held(lock, due); due += step_time) step();
+                for (auto due = held_at + step_time; stays_held(lock, due); due += step_time)
+                    step();
             }
         }
     }

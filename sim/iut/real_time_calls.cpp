@@ -30,10 +30,10 @@ constexpr Refusal locking{"waits for a std::mutex", "horolog::mutex"};
 template <const Refusal& refusal>
 void refuse_call() {
     const threads::Scheduler* scheduler = threads::Scheduler::active();
-    detail::refuse(fmt::format("{} {}, which cannot be simulated",
-                               scheduler != nullptr ? scheduler->running() : "the IUT",
-                               refusal.deed),
-                   fmt::format("use {} from <horolog/thread.hpp>", refusal.remedy));
+    detail::refuse(
+        fmt::format("{} {}, which cannot be simulated",
+                    scheduler != nullptr ? scheduler->running() : "the IUT", refusal.deed),
+        fmt::format("use {} from <horolog/thread.hpp>", refusal.remedy));
 }
 
 /// A real mutex does no harm until a virtual thread has to wait for it.

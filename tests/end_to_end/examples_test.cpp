@@ -54,7 +54,8 @@ BOOST_AUTO_TEST_CASE(each_correct_example_passes_a_thousand_seeds) {
 
 BOOST_AUTO_TEST_CASE(each_correct_example_passes_under_every_strategy) {
     for (const std::string name : {"light", "coffee", "dimmer", "cooling", "shutter"}) {
-        for (const std::string strategy : {"random", "bounded:2s --duration 5min", "eager --duration 1s"}) {
+        for (const std::string strategy :
+             {"random", "bounded:2s --duration 5min", "eager --duration 1s"}) {
             expect_passes("iut_examples/" + name, 5, "--strategy " + strategy);
         }
     }
@@ -79,8 +80,8 @@ BOOST_AUTO_TEST_CASE(each_faulty_variant_fails_and_replays_to_the_same_digest) {
 
 BOOST_AUTO_TEST_CASE(a_stale_stop_is_a_fault_only_where_the_room_can_warm_up_while_cooled) {
     const std::string environments = "iut_examples/cooling/environments/";
-    const Run any =
-        horolog({"test", environments + "any.toml", "--iut-set", "fault=stale-stop", "--seed", "1"});
+    const Run any = horolog(
+        {"test", environments + "any.toml", "--iut-set", "fault=stale-stop", "--seed", "1"});
     BOOST_TEST(any.code == 1);
     BOOST_TEST(any.says("output 'off'"));
     expect_passes(environments + "closed.toml", 100, "--iut-set fault=stale-stop");

@@ -60,7 +60,8 @@ Spread for_random_traces(const Draw& draw, const Property& objection) {
             if (outcome.verdict != Verdict::pass) {
                 spread.count("cause " + std::string{to_text(outcome.cause)});
             }
-            const char* what = objection({twin.specification, trace, outcome, twin.grains(outcome.at), *closed, *iut});
+            const char* what = objection(
+                {twin.specification, trace, outcome, twin.grains(outcome.at), *closed, *iut});
             if (what == nullptr) continue;
             BOOST_ERROR(what << twin.report(seed, trace, outcome));
             ++disagreements;
@@ -129,10 +130,11 @@ BOOST_AUTO_TEST_CASE(priorities_and_urgent_outputs_give_exact_passes_and_no_fals
 BOOST_AUTO_TEST_CASE(passes_are_exact_when_the_sides_share_data) {
     const auto objection = [](const Case& c) {
         const Alphabet& alphabet = c.specification.alphabet;
-        const bool runs_alone = !c.specification.partition.iut_dependence &&
-                                std::ranges::none_of(alphabet.symbols(), [](const Symbol& symbol) {
-                                    return std::ranges::any_of(symbol.carries, &Carried::written_by_receiver);
-                                });
+        const bool runs_alone =
+            !c.specification.partition.iut_dependence &&
+            std::ranges::none_of(alphabet.symbols(), [](const Symbol& symbol) {
+                return std::ranges::any_of(symbol.carries, &Carried::written_by_receiver);
+            });
         return wrong_pass(c) == nullptr && runs_alone ? false_fail(c) : wrong_pass(c);
     };
     for_random_traces({"shared", 100, {.coupling = true, .sharing = true}}, objection)
@@ -159,7 +161,9 @@ BOOST_AUTO_TEST_CASE(uncertain_stamps_excuse_no_more_than_they_must) {
     };
     for_random_traces({"blurred, free", 60, {.free_environment = true}, {}, true}, objection)
         .require({{"pass", 100}, {"fail", 10}});
-    for_random_traces({"blurred, long", 20, {.free_environment = true}, {.events = 3, .longest_pause = 40}, true}, objection)
+    for_random_traces(
+        {"blurred, long", 20, {.free_environment = true}, {.events = 3, .longest_pause = 40}, true},
+        objection)
         .require({{"pass", 20}, {"fail", 3}});
 }
 

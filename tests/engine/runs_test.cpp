@@ -113,8 +113,8 @@ private:
     void send(Event input, Order order) {
         input.order = order;
         const SymbolId symbol = twin_.specification.alphabet.find(input.name, Direction::input);
-        Stamped stamped{region_.time(), twin_.label({symbol, input.values}),
-                        order == Order::racing, order == Order::first};
+        Stamped stamped{region_.time(), twin_.label({symbol, input.values}), order == Order::racing,
+                        order == Order::first};
         trace.events.push_back(stamped);
         tester.observe(input);
         stamped.at += static_cast<int>(random_.between(0, trace.input_tolerance));

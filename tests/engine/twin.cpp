@@ -40,7 +40,9 @@ Event Twin::event(const reference::Stamped& stamped) const {
         .at = instant(stamped.at),
         .direction = stamped.label.role == Role::input ? Direction::input : Direction::output,
         .name = channel_name(model(), stamped.label),
-        .order = stamped.racing ? Order::racing : stamped.first ? Order::first : Order::settled,
+        .order = stamped.racing  ? Order::racing
+                 : stamped.first ? Order::first
+                                 : Order::settled,
         .slack = stamped.slack * grain};
     if (stamped.label.value != none) made.values.push_back(stamped.label.value);
     return made;

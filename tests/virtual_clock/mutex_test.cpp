@@ -99,10 +99,11 @@ BOOST_AUTO_TEST_CASE(some_seeds_find_a_wrong_order_of_locking_and_name_the_cycle
         take(second, first);
         return "fine";
     };
-    CHECK_RESULTS(
-        body, "fine",
-        "main waits for a mutex held by thread 'other'; thread 'other' waits for a mutex held by main",
-        "thread 'other' waits for a mutex held by main; main waits for a mutex held by thread 'other'");
+    CHECK_RESULTS(body, "fine",
+                  "main waits for a mutex held by thread 'other'; thread 'other' waits for a mutex "
+                  "held by main",
+                  "thread 'other' waits for a mutex held by main; main waits for a mutex held by "
+                  "thread 'other'");
 }
 
 BOOST_AUTO_TEST_CASE(misuse_of_a_mutex_is_named) {
@@ -170,7 +171,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_timed_wait_keeps_its_deadline, Condition, Condit
         std::unique_lock lock{guard};
         BOOST_TEST(!changed.wait_for(lock, 5ms, [&] { return count == 4; }));
         const std::string gave_up = stamp();
-        BOOST_TEST(changed.wait_until(lock, steady_clock::time_point::max(), [&] { return count == 4; }));
+        BOOST_TEST(
+            changed.wait_until(lock, steady_clock::time_point::max(), [&] { return count == 4; }));
         return gave_up + " " + stamp();
     };
     CHECK_RESULTS(body, "5ms 8ms");

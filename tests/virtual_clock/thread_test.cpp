@@ -125,8 +125,9 @@ BOOST_AUTO_TEST_CASE(each_thread_has_its_own_errno_and_exception) {
 }
 
 BOOST_AUTO_TEST_CASE(an_exception_that_leaves_a_thread_is_a_crash) {
-    const Ending ending =
-        run_virtually([] { jthread{"cook", [] { throw std::runtime_error{"burnt"}; }}.join(); });
+    const Ending ending = run_virtually([] {
+        jthread{"cook", [] { throw std::runtime_error{"burnt"}; }}.join();
+    });
     BOOST_TEST((ending.trouble == Trouble::crash));
     BOOST_TEST(ending.what == "thread 'cook' threw: burnt");
 }

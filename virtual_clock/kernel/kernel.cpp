@@ -56,7 +56,9 @@ public:
 
     bool is_stopped() const { return stopped_; }
     const Context& context() const { return context_; }
-    void set_refusal(std::function<void(const std::string&)> refuse) { refuse_ = std::move(refuse); }
+    void set_refusal(std::function<void(const std::string&)> refuse) {
+        refuse_ = std::move(refuse);
+    }
 
     void stop_with(std::exception_ptr error) {
         if (!thrown_) thrown_ = std::move(error);

@@ -126,7 +126,8 @@ void Scheduler::freeze(TaskId id) {
 void Scheduler::count_step() {
     current_->last_step = ++steps_;
     if (steps_ <= step_limit_) return;
-    const std::string names = tasks_.active_since(steps_ - std::min(steps_, max_steps_per_instant / 2));
+    const std::string names =
+        tasks_.active_since(steps_ - std::min(steps_, max_steps_per_instant / 2));
     halt(Trouble::runaway, fmt::format("{} took over {} steps without letting time pass", names,
                                        max_steps_per_instant));
 }

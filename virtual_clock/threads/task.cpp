@@ -71,8 +71,8 @@ std::optional<std::string> Tasks::standstill() const {
         if (const auto other = alive.find(awaited_by(task)); other != alive.end()) {
             waits.push_back(describe({&task}, other->second.label));
         } else {
-            waits.push_back(task.label + (sleeps(entry) ? " sleeps for ever"
-                                                        : " waits for a notification"));
+            waits.push_back(task.label +
+                            (sleeps(entry) ? " sleeps for ever" : " waits for a notification"));
         }
     }
     return "no thread can go on: " + list(waits, "; ");

@@ -119,8 +119,8 @@ std::optional<Explanation> explain(const Regions& regions, const Trace& trace) {
         for (Transition& transition : regions.transitions(region)) {
             if (transition.label.role == Role::output) {
                 if (!transition.needs_committed_outside) {
-most_before_output = std::max(most_before_output, events);
-}
+                    most_before_output = std::max(most_before_output, events);
+                }
                 if (!output_due || transition.label != output.label) continue;
                 ++transition.target.outputs;
             } else if (transition.label.role == Role::input) {

@@ -66,7 +66,9 @@ private:
                                    may_be_urgent && one_in(3), channel_priorities_ ? below(3) : 1});
     }
 
-    bool owns_iut_data() { return (party_ == Party::iut) != (features_.sharing && !receiver_fills_in_ && one_in(12)); }
+    bool owns_iut_data() {
+        return (party_ == Party::iut) != (features_.sharing && !receiver_fills_in_ && one_in(12));
+    }
     int clock() { return owns_iut_data() ? 1 + below(iut_clocks_) : clock_count - 1; }
     int variable() { return owns_iut_data() ? below(2) : 2; }
 

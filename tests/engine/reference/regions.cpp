@@ -147,7 +147,7 @@ bool Regions::blocks(const Transition& high, const Transition& low) const {
         return both;
     };
     return model_.processes[high.moves[0].first].party != Party::outside &&
- !high.needs_committed_outside &&rank(high, false) > rank(low, true);
+           !high.needs_committed_outside && rank(high, false) > rank(low, true);
 }
 
 bool Regions::is_committed(const Region& region) const {

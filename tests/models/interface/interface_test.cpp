@@ -99,9 +99,9 @@ BOOST_AUTO_TEST_CASE(a_wrong_declaration_is_refused) {
 }
 
 BOOST_AUTO_TEST_CASE(a_side_spreads_along_hidden_channels_variables_and_clocks) {
-    for (const auto& [edge, third] : {std::pair{"sync inner!;", "sync inner?;"},
-                                      std::pair{"assign v = 1;", "guard v == 1;"},
-                                      std::pair{"assign c = 0;", "guard c > 1;"}}) {
+    for (const auto& [edge, third] :
+         {std::pair{"sync inner!;", "sync inner?;"}, std::pair{"assign v = 1;", "guard v == 1;"},
+          std::pair{"assign c = 0;", "guard c > 1;"}}) {
         const auto with = [own = std::string{edge}](const char* at) {
             return std::string{", "} + at + " -> " + at + " { " + own + " }";
         };
@@ -114,11 +114,11 @@ BOOST_AUTO_TEST_CASE(a_side_spreads_along_hidden_channels_variables_and_clocks) 
 }
 
 BOOST_AUTO_TEST_CASE(an_inconsistent_partition_names_its_chain) {
-    const Partition sides = specify(pair_of(", U -> U { sync inner!; }",
-                                            ", D -> D { guard v == 1; }",
-                                            "sync inner?; assign v = 1;"),
-                                    "in", "out")
-                                .partition;
+    const Partition sides =
+        specify(pair_of(", U -> U { sync inner!; }", ", D -> D { guard v == 1; }",
+                        "sync inner?; assign v = 1;"),
+                "in", "out")
+            .partition;
     BOOST_REQUIRE(sides.conflict);
     for (const char* link : {"User", "inner", "Third", "'v'", "Device"}) {
         BOOST_TEST(holds(sides.conflict.value_or(Diagnostic{}).message, link), link);
