@@ -33,6 +33,7 @@ Choice InputChooser::draw_near_edges(const Prospect& prospect, Window test) {
     } else if (dice != 5) {
         at = scale_.within({now, now + 2 * scale_.constant(random_)}, random_);
     }
+    at = hurried(now, at);
 
     if (const Offer* offer = draw_offer(prospect, at)) return {at, offer};
     // Holding an input back is a test too, of time-outs. It also lets a run end in silence.
@@ -46,6 +47,19 @@ Choice InputChooser::draw_near_edges(const Prospect& prospect, Window test) {
     if (end == 1 && window.latest < test.latest) return {window.latest, offer};
     window.latest = std::min(window.latest, window.earliest + 2 * scale_.constant(random_));
     return {scale_.within(window, random_), offer};
+}
+
+/// Delays of mixed scales seldom give several quick inputs in a row, which races need. A burst
+/// keeps to one of the short scales, and lasts no longer than one ordinary delay.
+Instant InputChooser::hurried(Instant now, Instant at) {
+    if (now >= burst_end_ && random_.one_in(4)) {
+        const Duration one = scale_.constant(random_);
+        const Duration other = scale_.constant(random_);
+        burst_reach_ = 2 * std::min(one, other);
+        burst_end_ = now + std::min(std::max(one, other) - std::min(one, other), 4 * burst_reach_);
+    }
+    if (now >= burst_end_ || at <= now + burst_reach_) return at;
+    return scale_.within({now, now + burst_reach_}, random_);
 }
 
 Instant InputChooser::beside(Instant edge) {

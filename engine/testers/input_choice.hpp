@@ -33,11 +33,14 @@ private:
     Choice draw_near_edges(const Prospect& prospect, Window test);
     /// Each channel is as likely as any other, however many values it has.
     const Prospect::Offer* draw_offer(const Prospect& prospect, std::optional<Instant> at);
+    Instant hurried(Instant now, Instant at);
     Instant beside(Instant edge);
 
     Strategy strategy_;
     const TimeScale& scale_;
     Random& random_;
+    Instant burst_end_;
+    Duration burst_reach_{0};
     std::vector<const Prospect::Offer*> candidates_;
     std::vector<SymbolId> symbols_;
 };

@@ -194,7 +194,8 @@ Implementation implementation(Build build) {
 template <class Class>
 Implementation implementation() {
     using Link = std::conditional_t<std::is_constructible_v<Class, Port&>, Port, Wiring>;
-    return implementation([](Link& link) { return Class(link); });
+    // Built in place: a small class that is returned may be copied, which leaves `this` dangling.
+    return implementation([](Link& link) { return std::make_unique<Class>(link); });
 }
 
 }  // namespace horolog

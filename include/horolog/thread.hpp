@@ -117,7 +117,7 @@ public:
     requires detail::Stoppable<Function, Arguments...> jthread(const std::string& name,
                                                                Function&& function,
                                                                Arguments&&... arguments)
-        : stop_{} {
+        : stop_{std::stop_source{}} {
         if constexpr (detail::Runnable<Function, std::stop_token, Arguments...>) {
             thread_ = thread{name, std::forward<Function>(function), stop_.get_token(),
                              std::forward<Arguments>(arguments)...};
@@ -129,7 +129,7 @@ public:
 
     jthread(jthread&& other) noexcept = default;
     jthread& operator=(jthread&& other) noexcept;
-    ~jthread();
+    ~jthread();  // NOLINT(bugprone-exception-escape): it terminates, as the standard one does
 
     bool joinable() const noexcept { return thread_.joinable(); }
     id get_id() const noexcept { return thread_.get_id(); }

@@ -30,7 +30,7 @@ public:
         try {
             kernel_.run();
             // Only the IUT stops the kernel without an outcome.
-            halt_ = {Halt::exited, "the IUT stopped the simulation"};
+            if (!halt_) halt_ = {Halt::exited, "the IUT stopped the simulation"};
         } catch (const InputError&) {
             if (!ended_) throw;
         } catch (const LimitReached& limit) {

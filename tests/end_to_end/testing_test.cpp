@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(nobody_is_blamed_for_the_environment) {
 }
 
 BOOST_AUTO_TEST_CASE(an_error_in_the_model_is_no_verdict) {
-    const Run test = run("test echo.toml --seed 1 --set Add=32767");
+    const Run test = run("test echo.toml --seed 1 --set Add=40000");
     BOOST_TEST(test.code == 2);
     BOOST_TEST(test.says("echo.xta:13:"), test.err);
 }

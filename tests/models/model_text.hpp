@@ -52,7 +52,7 @@ std::string names(const auto& items) {
 
 #define CHECK_MENTIONS(text, part)                                       \
     do {                                                                 \
-        const std::string whole = (text);                                \
+        const std::string& whole = (text);                               \
         BOOST_CHECK_MESSAGE(whole.find(part) != std::string::npos,       \
                             '"' << (part) << "\" is not in: " << whole); \
     } while (false)

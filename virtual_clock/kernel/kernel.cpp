@@ -40,7 +40,7 @@ public:
         try {
             if (!stopped_) sc_core::sc_start();
         } catch (const std::exception& error) {
-            if (refuse_ && !context_->elaboration_done()) refuse_(error.what());
+            if (refuse_ && !sc_core::sc_start_of_simulation_invoked()) refuse_(error.what());
             throw;
         }
         // A module may call sc_pause() for reasons of its own.

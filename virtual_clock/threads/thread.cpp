@@ -82,7 +82,7 @@ jthread& jthread::operator=(jthread&& other) noexcept {
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): join() throws only for a thread that is not joinable
-jthread::~jthread() {
+jthread::~jthread() {  // NOLINT(bugprone-exception-escape)
     if (!joinable()) return;
     request_stop();
     join();

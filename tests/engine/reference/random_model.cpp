@@ -46,8 +46,9 @@ public:
         } else {
             for (int count = one_in(4) ? 2 : 1; count > 0; --count) add_process(Party::environment);
         }
-        std::ranges::rotate(model_.processes,
-                            model_.processes.begin() + below(std::ssize(model_.processes)));
+        std::rotate(model_.processes.begin(),
+                    model_.processes.begin() + below(std::ssize(model_.processes)),
+                    model_.processes.end());
         int priority = 0;
         for (Process& process : model_.processes) {
             process.priority = priority;

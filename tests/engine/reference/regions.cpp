@@ -127,7 +127,10 @@ bool Regions::complete(const Region& from, Transition& transition) const {
     }
     if (transition.label.channel != none) {
         const int carried = model_.channels[transition.label.channel].carries;
-        if (carried != none) transition.label.value = std::exchange(to.variables[carried], 0);
+        if (carried != none) {
+            transition.label.value =
+                static_cast<unsigned char>(std::exchange(to.variables[carried], 0));
+        }
     }
     normalise(to);
     transition.needs_committed_outside = held_back;
