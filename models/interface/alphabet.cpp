@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <set>
+
+#include "models/timed/evaluator.hpp"
 
 namespace horolog {
 namespace {
@@ -32,23 +36,78 @@ std::vector<std::int32_t> resolve(const Network& network, const std::vector<Item
         suggest(name, names, kind + "s")};
 }
 
-bool only_receivers_write(const Network& network, ChannelId channel, SlotId slot) {
-    bool receiver_writes = false;
-    for (const Process& process : network.processes) {
-        bool sends = false;
-        bool writes = false;
-        for (const Edge& edge : process.edges) {
-            const EdgeLabel& label = process.labels[edge.label];
-            const bool on_channel = std::ranges::binary_search(label.channels, channel);
-            const bool edge_writes = std::ranges::binary_search(label.update.writes, slot);
-            sends |= on_channel && edge.sync == Sync::send;
-            writes |= edge_writes;
-            receiver_writes |= on_channel && edge.sync == Sync::receive && edge_writes;
+/// Whether the process sends an input or receives an output, and never does the reverse.
+bool acts_as_environment(const Process& process, const Alphabet& alphabet) {
+    bool acts = false;
+    for (const Edge& edge : process.edges) {
+        for (const ChannelId channel : process.labels[edge.label].channels) {
+            const SymbolId symbol = alphabet.of_channel(channel);
+            if (symbol == no_symbol) continue;
+            const bool input = alphabet[symbol].direction == Direction::input;
+            if (input != (edge.sync == Sync::send)) return false;
+            acts = true;
         }
-        if (sends && writes) return false;
     }
-    return receiver_writes;
+    return acts;
 }
+
+/// Tells a receiver that fills in the value of an output from one that only clears it afterwards.
+class ValueSources {
+public:
+    ValueSources(const Network& network, const Alphabet& alphabet)
+        : network_{network}, evaluator_{network} {
+        for (const Process& process : network.processes) {
+            if (acts_as_environment(process, alphabet)) continue;
+            for (const EdgeLabel& label : process.labels) {
+                set_by_iut_.insert(label.update.writes.begin(), label.update.writes.end());
+            }
+        }
+        for (const Symbol& symbol : alphabet.symbols()) {
+            if (symbol.direction == Direction::output) continue;
+            for (const Carried& carried : symbol.carries) set_by_input_.insert(carried.slot);
+        }
+    }
+
+    bool receiver_fills_in(ChannelId channel, SlotId slot) {
+        if (set_by_iut_.contains(slot)) return false;
+        std::optional<std::int32_t> cleared_to;
+        for (const Process& process : network_.processes) {
+            for (const Edge& edge : process.edges) {
+                const EdgeLabel& label = process.labels[edge.label];
+                if (edge.sync != Sync::receive ||
+                    !std::ranges::binary_search(label.channels, channel) ||
+                    !std::ranges::binary_search(label.update.writes, slot)) {
+                    continue;
+                }
+                if (!set_by_input_.contains(slot) || !label.update.reads.empty()) return true;
+                const std::optional<std::int32_t> constant = assigned(edge, slot);
+                if (!constant || (cleared_to && cleared_to != constant)) return true;
+                cleared_to = constant;
+            }
+        }
+        return false;
+    }
+
+private:
+    /// For an update that reads no variable. Its errors count only if a run takes the edge.
+    std::optional<std::int32_t> assigned(const Edge& edge, SlotId slot) {
+        if (edge.update == no_code) return std::nullopt;
+        scratch_.resize(network_.slots.size());
+        std::vector<ClockReset> resets;
+        try {
+            evaluator_.update(edge, scratch_.data(), resets);
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+        return scratch_[slot];
+    }
+
+    const Network& network_;
+    Evaluator evaluator_;
+    std::vector<std::int32_t> scratch_;
+    std::set<SlotId> set_by_iut_;
+    std::set<SlotId> set_by_input_;
+};
 
 }  // namespace
 
@@ -61,6 +120,14 @@ Alphabet::Alphabet(const Network& network, const Interface& interface)
     : by_channel_(network.channels.size(), no_symbol) {
     for (const Signature& input : interface.inputs) declare(network, input, Direction::input);
     for (const Signature& output : interface.outputs) declare(network, output, Direction::output);
+
+    ValueSources sources{network, *this};
+    for (Symbol& symbol : symbols_) {
+        if (symbol.direction == Direction::input) continue;
+        for (Carried& carried : symbol.carries) {
+            carried.written_by_receiver = sources.receiver_fills_in(symbol.channel, carried.slot);
+        }
+    }
 }
 
 void Alphabet::declare(const Network& network, const Signature& signature, Direction direction) {
@@ -83,10 +150,7 @@ void Alphabet::declare(const Network& network, const Signature& signature, Direc
                                          same_direction ? "twice, with different variables"
                                                         : "as both an input and an output")};
         }
-        for (const SlotId slot : slots) {
-            symbol.carries.push_back({slot, direction == Direction::output &&
-                                                only_receivers_write(network, channel, slot)});
-        }
+        for (const SlotId slot : slots) symbol.carries.push_back({slot});
         by_name_[symbol.name] = by_channel_[channel] = static_cast<SymbolId>(symbols_.size());
         symbols_.push_back(std::move(symbol));
     }

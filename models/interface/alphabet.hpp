@@ -22,8 +22,8 @@ inline constexpr SymbolId no_symbol = -1;
 
 struct Carried {
     SlotId slot = 0;
-    /// A value is read after the sender's update, so a receiver may clear it. But where only the
-    /// receiver of an output ever writes the variable, it is read after the whole step.
+    /// A value is read after the sender's update, so a receiver may clear it. But where the
+    /// receiver of an output is what fills the variable in, it is read after the whole step.
     bool written_by_receiver = false;
 };
 

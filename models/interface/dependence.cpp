@@ -65,11 +65,7 @@ public:
                 fmt::format("{} needs {}, which {} changes on the other side (line {})",
                             reader.process->name, describe(network_, resource),
                             writer->second.process->name, writer->second.where->line),
-                resource.kind == Kind::clock
-                    ? "give each side clocks of its own"
-                    : fmt::format("let the sender assign it, and declare it with the channel, as "
-                                  "in channel({})",
-                                  name_of(network_, resource))};
+                hint(resource)};
         }
         return std::nullopt;
     }
@@ -79,6 +75,17 @@ private:
         const Process* process;
         const SourceLocation* where;
     };
+
+    std::string hint(Resource resource) const {
+        if (resource.kind == Kind::clock) return "give each side clocks of its own";
+        for (const Symbol& symbol : alphabet_.symbols()) {
+            if (std::ranges::count(symbol.carries, resource.id, &Carried::slot) == 0) continue;
+            return "let the other side change it only on edges that send an event carrying it";
+        }
+        return fmt::format(
+            "let the sender assign it, and declare it with the channel, as in channel({})",
+            name_of(network_, resource));
+    }
 
     void read(const Footprint& footprint, Site site) {
         for (const SlotId slot : footprint.reads) reads_.try_emplace({Kind::variable, slot}, site);

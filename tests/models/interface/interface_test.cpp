@@ -132,6 +132,31 @@ BOOST_AUTO_TEST_CASE(a_variable_crosses_sides_only_if_its_event_carries_it) {
     BOOST_TEST(!specify(model, "in, many[0](v)", "out").partition.iut_dependence.has_value());
 }
 
+BOOST_AUTO_TEST_CASE(a_receiver_that_clears_a_value_does_not_fill_it_in) {
+    const auto fills_in = [](const std::string& labels, const char* third, const char* input) {
+        const Specification model =
+            specify(pair_of(", U -> U { " + labels + " }", ", D -> D { sync inner?; }", third),
+                    input, "out(v)");
+        const Alphabet& alphabet = model.alphabet;
+        return alphabet[alphabet.find("out", Direction::output)].carries[0].written_by_receiver;
+    };
+    BOOST_TEST(!fills_in("sync out?; assign v = 0;", "sync inner!; assign v = 7;", "in"));
+    BOOST_TEST(!fills_in("sync out?; assign v = 0;", "", "in(v)"));
+    BOOST_TEST(fills_in("sync out?; assign v = s.a;", "", "in"));
+    BOOST_TEST(fills_in("sync out?; assign v = s.a;", "", "in(v)"));
+    BOOST_TEST(fills_in("select k : int[0,1]; sync out?; assign v = k;", "", "in(v)"));
+}
+
+BOOST_AUTO_TEST_CASE(the_hint_for_a_carried_variable_does_not_ask_to_declare_it_again) {
+    const auto hint = [](const char* input) {
+        const std::string model = pair_of(", U -> U { sync out?; assign v = 1; }",
+                                          ", D -> D { guard v == 1; sync in?; }");
+        return specify(model, input, "out").partition.iut_dependence.value_or(Diagnostic{}).hint;
+    };
+    BOOST_TEST(holds(hint("in"), "declare it"));
+    BOOST_TEST(holds(hint("in(v)"), "only on edges that send"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
