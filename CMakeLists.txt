@@ -12,6 +12,7 @@ include(cmake/targets.cmake)
 horolog_layer(models LIBRARIES fmt::fmt pugixml::pugixml PkgConfig::xxhash)
 horolog_layer(engine LIBRARIES horolog_models fmt::fmt PkgConfig::xxhash)
 horolog_layer(virtual_clock LIBRARIES horolog_systemc Boost::context fmt::fmt)
+include(cmake/supervisor.cmake)
 horolog_layer(sim LIBRARIES horolog_engine horolog_virtual_clock horolog_systemc fmt::fmt
     nlohmann_json::nlohmann_json PkgConfig::tomlplusplus PkgConfig::xxhash
     ${CMAKE_DL_LIBS})

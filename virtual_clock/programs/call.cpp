@@ -1,0 +1,109 @@
+#include "virtual_clock/programs/call.hpp"
+
+#include <fmt/core.h>
+#include <sys/syscall.h>
+
+#include <cstring>
+
+#include "virtual_clock/programs/machine.hpp"
+
+namespace horolog::programs {
+
+File::File(const Process& process, Word number)
+    : copy{copy_descriptor(process.handle, static_cast<long>(number))} {
+    if (copy) fstat(copy.get(), &status);
+}
+
+Call::Call(Machine& on, Thread& caller)
+    : machine{on},
+      thread{caller},
+      process{caller.process},
+      tracee{caller.tracee},
+      number{tracee.call_number()},
+      arguments{tracee.call_arguments()},
+      began{on.now} {}
+
+const File& Call::file() {
+    if (!file_) file_.emplace(process, arguments[0]);
+    return *file_;
+}
+
+Duration Call::elapsed() const { return process.program.clock.elapsed(machine.now); }
+
+void Call::set_timeout(Duration timeout) { set_deadline(saturated_sum(elapsed(), timeout)); }
+
+void Call::set_deadline(Duration elapsed) {
+    if (!deadline_) deadline_ = process.program.clock.when(elapsed);
+}
+
+bool Call::is_overdue() const { return deadline() <= machine.now; }
+
+Duration Call::remaining() const {
+    return is_overdue() ? Duration::zero() : process.program.clock.elapsed(deadline()) - elapsed();
+}
+
+Outcome Call::wait_for_file(short events) {
+    const Descriptor& copy = file().copy;
+    if (!has_waited && file().is_socket()) {
+        timeval timeout{};
+        socklen_t size = sizeof timeout;
+        getsockopt(copy.get(), SOL_SOCKET, events == POLLIN ? SO_RCVTIMEO : SO_SNDTIMEO, &timeout,
+                   &size);
+        if (timeout.tv_sec != 0 || timeout.tv_usec != 0) set_timeout(*to_duration(timeout));
+    }
+    const auto partial = static_cast<long>(done);
+    if (is_overdue()) return result(done > 0 ? partial : -EAGAIN);
+
+    waits_for_outside = machine.outside.holds(file().status);
+    Wait until{deadline()};
+    // Readiness does not always mean that a call would finish: the room may be at another socket.
+    if (copy.poll_now(events) != 0 && !waits_for_outside) {
+        until.topic = Topic::progress;
+    } else {
+        until.descriptors.push_back({copy.get(), events, 0});
+    }
+    const long restart = deadline() == Instant::max() ? restart_if_asked : -EINTR;
+    return wait(std::move(until), done > 0 ? partial : restart);
+}
+
+long Call::execute_with(std::size_t index, Word argument) {
+    Arguments changed = arguments;
+    changed.at(index) = argument;
+    return tracee.execute(number, changed);
+}
+
+Word Call::lend_bytes(const void* bytes, std::size_t size, std::size_t offset) {
+    std::memcpy(process.image->page().scratch + offset, bytes, size);
+    return process.image->scratch_address() + offset;
+}
+
+StandIn Call::open_stand_in(int flags) {
+    using Ends = std::array<int, 2>;
+    const Word address = lend(Ends{});
+    const long failure = tracee.execute(
+        SYS_socketpair, {AF_UNIX, static_cast<Word>(SOCK_STREAM | flags), 0, address});
+    if (failure != 0) return {.number = static_cast<int>(failure)};
+    const auto [theirs, ours] = tracee.read<Ends>(address);
+    StandIn stand_in{copy_descriptor(process.handle, ours),
+                     File{process, static_cast<Word>(theirs)}.status.st_ino, theirs};
+    tracee.execute(SYS_close, {static_cast<Word>(ours)});
+    return stand_in;
+}
+
+std::string Call::our_path(int folder, const std::string& path) const {
+    if (path.starts_with('/')) return fmt::format("/proc/{}/root{}", tracee.id(), path);
+    if (folder == AT_FDCWD) return fmt::format("/proc/{}/cwd/{}", tracee.id(), path);
+    return fmt::format("/proc/{}/fd/{}/{}", tracee.id(), folder, path);
+}
+
+void Call::refuse(const std::string& what) const {
+    constexpr std::size_t most_told = 10;
+    if (machine.refusals.size() >= most_told || !machine.refusals.insert(what).second) return;
+    machine.news.push_back(
+        {News::Kind::refused, process.program.id,
+         fmt::format("{} was refused {}: in virtual time programs reach only each other. To test "
+                     "against anything outside, use the wall clock (--clock wall)",
+                     thread.describe(), what)});
+}
+
+}  // namespace horolog::programs

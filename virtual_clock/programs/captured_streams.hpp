@@ -1,0 +1,39 @@
+// The stdin and stdout of a program that we talk to.
+//
+// Its stdout is a pseudo-terminal, so that its library flushes each line. But the kernel delivers a
+// terminal's bytes some time later, so none ever enters it: the supervisor recognises the terminal
+// in a write and takes the bytes from the program's memory.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <string>
+#include <string_view>
+
+#include "virtual_clock/programs/descriptor.hpp"
+
+namespace horolog::programs {
+
+class CapturedStreams {
+public:
+    /// Throws SupervisorError.
+    CapturedStreams();
+
+    int program_stdin() const { return input_.reader.get(); }
+    int program_stdout() const { return terminal_.get(); }
+    bool is_stdout(const struct stat& file) const;
+
+    void queue_input(std::string_view bytes) { queued_ += bytes; }
+    /// Moves what fits into the pipe, and says whether anything did.
+    bool flush_input();
+
+private:
+    /// We keep the reading end too, so that a program that closes it cannot cause us a SIGPIPE.
+    Pipe input_;
+    std::string queued_;
+    Descriptor master_;
+    Descriptor terminal_;
+    struct stat identity_ {};
+};
+
+}  // namespace horolog::programs

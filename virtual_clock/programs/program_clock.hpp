@@ -1,0 +1,61 @@
+// The time as one program sees it: virtual time, run fast or slow by its drift, and counted from
+// the origin of the clock that it asks for. Arithmetic saturates, as programs ask to sleep for ever.
+#pragma once
+
+#include <ctime>
+#include <horolog/time.hpp>
+#include <optional>
+
+namespace horolog::programs {
+
+/// The sum, or Duration::max() if that is less.
+Duration saturated_sum(Duration one, Duration other);
+
+/// Empty if the kernel would call it invalid.
+std::optional<Duration> to_duration(const timespec& time);
+std::optional<Duration> to_duration(const timeval& time);
+timespec to_timespec(Duration time);
+timeval to_timeval(Duration time);
+
+/// The negative ones name the CPU time of some process or thread.
+inline bool is_cpu_clock(clockid_t clock) {
+    return clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID || clock < 0;
+}
+
+class ProgramClock {
+public:
+    /// What CLOCK_MONOTONIC shows at first. Some programs take zero to mean "never".
+    static constexpr Duration uptime_at_start = std::chrono::seconds{1000};
+
+    ProgramClock(Duration start_date, double drift_ppm);
+
+    /// How much time the program has seen pass.
+    Duration elapsed(Instant now) const;
+    /// The first instant at which it has seen this much pass, or Instant::max().
+    Instant when(Duration elapsed) const;
+    Instant after(Instant now, Duration timeout) const {
+        return when(saturated_sum(elapsed(now), timeout));
+    }
+
+    /// What the clock shows at first. Empty for clocks of CPU time and unknown ones.
+    std::optional<Duration> origin(clockid_t clock) const;
+
+private:
+    Duration start_date_;
+    /// The program's nanoseconds in one virtual second.
+    long rate_;
+};
+
+/// A timer of a program. Its times are what ProgramClock::elapsed() gives.
+struct Countdown {
+    /// Duration::max() when it is disarmed.
+    Duration expiry = Duration::max();
+    Duration interval{};
+
+    /// How often it has expired since the last call.
+    long take_expirations(Duration elapsed);
+    /// Zero when it is disarmed.
+    Duration remaining(Duration elapsed) const;
+};
+
+}  // namespace horolog::programs

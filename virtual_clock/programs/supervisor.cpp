@@ -1,0 +1,242 @@
+#include "virtual_clock/programs/supervisor.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "virtual_clock/programs/pending_signals.hpp"
+#include "virtual_clock/programs/syscalls/handlers.hpp"
+#include "virtual_clock/programs/syscalls/timers.hpp"
+#include "virtual_clock/programs/tracing/core_claim.hpp"
+#include "virtual_clock/programs/tracing/launcher.hpp"
+#include "virtual_clock/programs/turns.hpp"
+
+namespace horolog::programs {
+namespace {
+
+/// What a call costs once activity counts as endless: about what it takes on the wall clock.
+constexpr Duration endless_call_time = std::chrono::microseconds{10};
+/// poll() on a terminal waits for bytes that are on their way, but epoll does not.
+constexpr int terminal_delay_ms = 20;
+constexpr std::size_t urgent_output_bytes = 1 << 16;
+
+bool is_urgent(const std::vector<News>& news) {
+    std::size_t bytes = 0;
+    for (const News& item : news) {
+        if (item.kind != News::Kind::output) return true;
+        bytes += item.text.size();
+    }
+    return bytes >= urgent_output_bytes;
+}
+
+std::string describe_stall(const Thread& thread, Duration watchdog) {
+    const double seconds = std::chrono::duration<double>{watchdog}.count();
+    if (const auto number = sleeping_call(thread.tracee.id())) {
+        return fmt::format("{} has been blocked for {} s of wall time in {}, which virtual time "
+                           "does not handle",
+                           thread.describe(), seconds, call_name(*number));
+    }
+    return fmt::format("{} has run for {} s of wall time without a call that lets time pass or "
+                       "another thread run: it loops on memory, or needs a longer watchdog",
+                       thread.describe(), seconds);
+}
+
+std::string describe_wait(const Thread& thread) {
+    if (thread.process.is_stopped) return thread.describe() + ", stopped by a signal";
+    if (!thread.call) return thread.describe();
+    return fmt::format("{} in {}", thread.describe(), call_name(thread.call->number));
+}
+
+}  // namespace
+
+class Supervisor::Runner {
+public:
+    explicit Runner(SupervisorOptions settings) : options{std::move(settings)} {}
+
+    void run(Instant now);
+    Instant next_deadline() const;
+
+    SupervisorOptions options;
+    CoreClaim core;
+    Sandbox sandbox;
+    Stops stops{sandbox.keeper(), options};
+    Launcher launcher{sandbox, stops, traps()};
+    Machine machine{options, sandbox.keeper()};
+    Lifecycle lifecycle{machine, stops};
+    Turns turns{machine, lifecycle};
+
+    /// Set while threads may be able to run, and says from when.
+    std::optional<Instant> resumption;
+    Duration charged_for_activity{};
+
+private:
+    Thread* next_thread();
+    bool any_waits_in_epoll();
+    void notice_all_signals();
+    void give_turn(Thread& thread);
+    void give_up(const Thread& thread, std::string why);
+
+    /// Since all threads were last blocked.
+    std::uint64_t calls_ = 0;
+    bool has_given_up_ = false;
+};
+
+void Supervisor::Runner::run(Instant now) {
+    if (has_given_up_ || resumption > now) return;
+    if (now > machine.now && !resumption) calls_ = 0;
+    machine.now = now;
+    resumption = now;
+    fire_timers(machine);
+    while (!has_given_up_ && resumption == now) {
+        notice_all_signals();
+        if (is_urgent(machine.news)) return;
+        if (Thread* thread = next_thread()) {
+            give_turn(*thread);
+        } else {
+            resumption.reset();
+        }
+    }
+}
+
+Thread* Supervisor::Runner::next_thread() {
+    for (Program& program : machine.programs) {
+        if (program.streams) program.streams->flush_input();
+    }
+    std::optional<TaskId> task = machine.scheduler.next(machine.now);
+    if (!task && std::exchange(machine.terminal_written, false) && any_waits_in_epoll()) {
+        machine.scheduler.await_descriptors(terminal_delay_ms);
+        task = machine.scheduler.next(machine.now);
+    }
+    return task ? &machine.threads.at(*task) : nullptr;
+}
+
+bool Supervisor::Runner::any_waits_in_epoll() {
+    return std::ranges::any_of(machine.threads, [](const auto& entry) {
+        return entry.second.call && entry.second.call->waits_in_epoll;
+    });
+}
+
+void Supervisor::Runner::notice_all_signals() {
+    while (std::exchange(machine.signals_sent, false)) {
+        for (auto next = machine.processes.begin(); next != machine.processes.end();) {
+            Process& process = *next++;
+            try {
+                notice_signals(machine, process);
+            } catch (const Gone&) {
+                lifecycle.bury(process);
+            }
+        }
+    }
+}
+
+void Supervisor::Runner::give_turn(Thread& thread) {
+    const TaskId task = thread.task;
+    std::uint64_t calls = 0;
+    try {
+        calls = turns.take(thread);
+    } catch (const Stalled&) {
+        return give_up(thread, describe_stall(thread, options.watchdog));
+    } catch (const SupervisorError& error) {
+        if (!machine.threads.contains(task)) throw;
+        return give_up(thread, error.what());
+    }
+    calls_ += calls;
+    if (calls_ <= options.calls_per_instant || !machine.threads.contains(task)) return;
+    if (!options.charges_endless_activity) {
+        return give_up(thread, fmt::format("{} keeps time from passing: the programs have made {} "
+                                           "calls within one instant",
+                                           describe_wait(thread), options.calls_per_instant));
+    }
+    const Duration charge = endless_call_time * static_cast<long>(calls);
+    charged_for_activity += charge;
+    resumption = machine.now + charge;
+}
+
+void Supervisor::Runner::give_up(const Thread& thread, std::string why) {
+    machine.news.push_back({News::Kind::runaway, thread.process.program.id, std::move(why)});
+    has_given_up_ = true;
+    // It may still be running, on our core.
+    kill(thread.process.id, SIGKILL);
+}
+
+Instant Supervisor::Runner::next_deadline() const {
+    if (has_given_up_) return Instant::max();
+    if (resumption) return *resumption;
+    return std::min(machine.scheduler.next_deadline(), next_timer(machine));
+}
+
+Supervisor::Supervisor(SupervisorOptions options)
+    : runner_{std::make_unique<Runner>(std::move(options))} {}
+
+Supervisor::~Supervisor() = default;
+
+ProgramId Supervisor::launch(const Launch& launch) {
+    if (!(std::abs(launch.drift_ppm) <= 999'999)) {
+        throw SupervisorError{"a clock's drift must lie between -999999 and 999999 ppm"};
+    }
+    Machine& machine = runner_->machine;
+    std::unique_ptr<CapturedStreams> streams;
+    if (launch.streams == Streams::captured) streams = std::make_unique<CapturedStreams>();
+    const pid_t process = runner_->launcher.start(launch, streams.get());
+
+    const ProgramId id = machine.programs.size();
+    machine.programs.push_back({id, ProgramClock{runner_->options.start_date, launch.drift_ppm},
+                                Random{runner_->options.seed, "programs"}.split(id),
+                                std::move(streams)});
+    runner_->lifecycle.launched(machine.programs.back(), process);
+    if (!runner_->resumption) runner_->resumption = machine.now;
+    return id;
+}
+
+void Supervisor::feed(ProgramId program, std::string_view bytes) {
+    runner_->machine.programs.at(program).streams->queue_input(bytes);
+}
+
+void Supervisor::signal(ProgramId program, int number) {
+    if (const Process* first = runner_->machine.programs.at(program).first) kill(first->id, number);
+    runner_->machine.signals_sent = true;
+}
+
+std::vector<News> Supervisor::run_until_all_blocked(Instant now) {
+    runner_->run(now);
+    return std::exchange(runner_->machine.news, {});
+}
+
+Instant Supervisor::next_deadline() const { return runner_->next_deadline(); }
+
+Duration Supervisor::charged() const {
+    return saturated_sum(runner_->turns.charged(), runner_->charged_for_activity);
+}
+
+bool Supervisor::waits_for_outside() const {
+    Machine& machine = runner_->machine;
+    return !runner_->resumption && std::ranges::any_of(machine.threads, [&](auto& entry) {
+        std::optional<Call>& call = entry.second.call;
+        if (!call || !call->has_waited) return false;
+        return call->waits_for_outside ||
+               (call->waits_in_epoll && machine.outside.is_watched_by(call->file().copy));
+    });
+}
+
+bool Supervisor::may_wait_for_outside() const {
+    return runner_->machine.scheduler.has_waiter(Topic::progress);
+}
+
+bool Supervisor::await_outside(std::chrono::milliseconds limit) {
+    Scheduler& scheduler = runner_->machine.scheduler;
+    scheduler.announce(Topic::progress);
+    return scheduler.await_descriptors(static_cast<int>(limit.count()));
+}
+
+std::vector<std::string> Supervisor::blocked_threads() const {
+    std::vector<std::string> descriptions;
+    for (const auto& [task, thread] : runner_->machine.threads) {
+        if (runner_->machine.scheduler.is_blocked(task) && !thread.is_held) {
+            descriptions.push_back(describe_wait(thread));
+        }
+    }
+    return descriptions;
+}
+
+}  // namespace horolog::programs

@@ -1,0 +1,135 @@
+// Runs unmodified Linux programs in virtual time.
+//
+// Every system call that could block, tell the time or differ between runs stops its thread under
+// ptrace. A call that can finish does; one that cannot leaves the thread parked, with a note of
+// what it waits for. Only one thread runs at a time and the seed picks it, so a run repeats. When
+// all are parked nothing more can happen in this instant, and the caller moves time on.
+//
+// A process has one supervisor at a time, used from one thread. Its programs share one clock and
+// one private network, and die with it, however it ends.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <horolog/time.hpp>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace horolog::programs {
+
+/// A program cannot start, or this machine cannot supervise one. The text is for the user.
+class SupervisorError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// 2025-01-01 00:00:00 UTC, as the time since 1970.
+inline constexpr Duration default_start_date = std::chrono::seconds{1'735'689'600};
+inline constexpr Duration default_watchdog = std::chrono::seconds{10};
+
+struct SupervisorOptions {
+    std::uint64_t seed = 0;
+    Duration start_date = default_start_date;
+    /// How much wall time a thread may take between two supervised calls. Zero means no limit.
+    Duration watchdog = default_watchdog;
+    /// More supervised calls than this within one instant are endless activity.
+    std::uint64_t calls_per_instant = 500'000;
+    /// Whether endless activity is charged time, so that timers still fire, or is a runaway.
+    bool charges_endless_activity = false;
+    /// Called whenever a thread stops, and ten times a second while we wait for one.
+    std::function<void()> heartbeat;
+};
+
+enum class Streams : std::uint8_t {
+    /// The program shares all our descriptors that survive an exec.
+    inherited,
+    /// Its stdin takes what feed() gives, and its stdout is a terminal that becomes `output` news.
+    captured,
+};
+
+struct Launch {
+    std::vector<std::string> command;
+    /// Empty means ours.
+    std::string directory;
+    /// Added to the repeatable environment.
+    std::map<std::string, std::string> environment;
+    Streams streams = Streams::inherited;
+    /// How much faster than virtual time its clocks run, in parts per million.
+    double drift_ppm = 0;
+};
+
+/// Programs are numbered from 0 in the order of their launch.
+using ProgramId = std::size_t;
+
+struct News {
+    enum class Kind : std::uint8_t {
+        /// `text` went to a captured stdout.
+        output,
+        /// The process that was launched has ended, with the exit code `code`.
+        exited,
+        /// The same, by the signal `code`.
+        killed,
+        /// It was denied an address outside the simulation, as `text` explains, and carries on.
+        /// Only the first few different ones are told.
+        refused,
+        /// It cannot be simulated, as `text` explains. The run is void from here on.
+        runaway,
+    };
+    Kind kind;
+    ProgramId program = 0;
+    std::string text;
+    int code = 0;
+};
+
+class Supervisor {
+public:
+    /// Pins the calling thread to one core while it lives. Throws SupervisorError.
+    explicit Supervisor(SupervisorOptions options);
+    ~Supervisor();
+
+    /// The program's first instruction runs in the next run_until_all_blocked(). Throws
+    /// SupervisorError.
+    ProgramId launch(const Launch& launch);
+
+    /// Queues bytes for a captured stdin.
+    void feed(ProgramId program, std::string_view bytes);
+
+    /// Sends a signal to the process that was launched. Signal 0 only looks for signals that came
+    /// from outside, such as a terminal's.
+    void signal(ProgramId program, int number);
+
+    /// `now` never decreases. It returns early with news that should not wait, such as an exit or
+    /// much output; next_deadline() is then `now`.
+    std::vector<News> run_until_all_blocked(Instant now);
+
+    /// When something is next due, or Instant::max().
+    Instant next_deadline() const;
+
+    /// All the virtual time that threads have been made to lose for keeping busy. No program runs
+    /// later than its own logic by more than this.
+    Duration charged() const;
+
+    /// Whether a blocked thread waits for an inherited pipe, socket or terminal.
+    bool waits_for_outside() const;
+    /// Whether one waits for something that another process on this machine might do, such as to
+    /// release a file lock.
+    bool may_wait_for_outside() const;
+    /// Waits on the wall clock until a descriptor that a thread waits for is ready, and says
+    /// whether one is. A signal ends the wait.
+    bool await_outside(std::chrono::milliseconds limit);
+
+    /// Such as "thread 'worker' of 'light' (process 2) in futex", for each blocked thread.
+    std::vector<std::string> blocked_threads() const;
+
+private:
+    class Runner;
+    std::unique_ptr<Runner> runner_;
+};
+
+}  // namespace horolog::programs

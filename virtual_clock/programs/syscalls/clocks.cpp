@@ -1,0 +1,110 @@
+// Reading clocks and sleeping. Most reads never get here, as the vDSO answers them.
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/times.h>
+
+#include "virtual_clock/programs/machine.hpp"
+#include "virtual_clock/programs/syscalls/handlers.hpp"
+
+namespace horolog::programs {
+namespace {
+
+constexpr Duration clock_tick = std::chrono::milliseconds{10};
+
+std::optional<Duration> read_clock(const Call& call, clockid_t clock) {
+    if (is_cpu_clock(clock)) return call.process.cpu_time;
+    const auto origin = call.process.program.clock.origin(clock);
+    if (!origin) return std::nullopt;
+    return saturated_sum(*origin, call.elapsed());
+}
+
+/// A look at a clock. One that the vDSO could not answer for want of balance costs no more.
+Outcome look(const Call& call, long value) {
+    const bool is_sent_by_vdso = call.process.image->holds_code(call.tracee.registers().rip) &&
+                                 (call.number != SYS_clock_gettime || !is_cpu_clock(call.integer(0)));
+    return {Outcome::Kind::result, value, {}, is_sent_by_vdso ? 1 : BusyMeter::call_cost};
+}
+
+Outcome get_time(Call& call) {
+    const auto time = read_clock(call, call.integer(0));
+    if (!time) return result(-EINVAL);
+    call.tracee.write(call.arguments[1], to_timespec(*time));
+    return look(call, 0);
+}
+
+Outcome get_resolution(Call& call) {
+    if (!read_clock(call, call.integer(0))) return result(-EINVAL);
+    if (call.arguments[1] != 0) call.tracee.write(call.arguments[1], timespec{0, 1});
+    return result(0);
+}
+
+Outcome get_time_of_day(Call& call) {
+    const timeval now = to_timeval(*read_clock(call, CLOCK_REALTIME));
+    if (call.arguments[0] != 0) call.tracee.write(call.arguments[0], now);
+    if (call.arguments[1] != 0) call.tracee.write<struct timezone>(call.arguments[1], {});
+    return look(call, 0);
+}
+
+Outcome get_seconds(Call& call) {
+    const time_t now = to_timespec(*read_clock(call, CLOCK_REALTIME)).tv_sec;
+    if (call.arguments[0] != 0) call.tracee.write(call.arguments[0], now);
+    return look(call, now);
+}
+
+Outcome get_times(Call& call) {
+    if (call.arguments[0] != 0) {
+        call.tracee.write(call.arguments[0], tms{call.process.cpu_time / clock_tick});
+    }
+    return look(call, *read_clock(call, CLOCK_MONOTONIC) / clock_tick);
+}
+
+Outcome get_usage(Call& call) {
+    rusage usage{};
+    if (call.integer(0) != RUSAGE_CHILDREN) usage.ru_utime = to_timeval(call.process.cpu_time);
+    call.tracee.write(call.arguments[1], usage);
+    return look(call, 0);
+}
+
+void report_remaining(Call& call) {
+    const Word address = call.arguments[call.number == SYS_nanosleep ? 1 : 3];
+    if (address != 0) call.tracee.write(address, to_timespec(call.remaining()));
+}
+
+Outcome sleep(Call& call, clockid_t clock, bool is_absolute, Word request) {
+    if (!call.has_waited) {
+        const auto time = to_duration(call.tracee.read<timespec>(request));
+        const auto origin = call.process.program.clock.origin(clock);
+        if (!time || !origin) return result(-EINVAL);
+        if (is_absolute) {
+            call.set_deadline(*time - *origin);
+        } else {
+            call.set_timeout(*time);
+            call.on_interruption = report_remaining;
+        }
+    }
+    return call.is_overdue() ? call.timed_out(0) : wait({call.deadline()}, -EINTR);
+}
+
+}  // namespace
+
+void add_clocks(Rules& rules) {
+    rules.add({SYS_clock_gettime}, get_time);
+    rules.add({SYS_clock_getres}, get_resolution);
+    rules.add({SYS_gettimeofday}, get_time_of_day);
+    rules.add({SYS_time}, get_seconds);
+    rules.add({SYS_times}, get_times);
+    rules.add({SYS_getrusage}, get_usage);
+    rules.add({SYS_nanosleep},
+              [](Call& call) { return sleep(call, CLOCK_MONOTONIC, false, call.arguments[0]); });
+    rules.add({SYS_clock_nanosleep}, [](Call& call) {
+        return sleep(call, call.integer(0), (call.integer(1) & TIMER_ABSTIME) != 0,
+                     call.arguments[2]);
+    });
+    rules.add({SYS_sched_yield}, [](Call&) { return fruitless(0); });
+    // As root, these would set the real clock to a virtual date.
+    rules.add({SYS_clock_settime, SYS_settimeofday, SYS_adjtimex, SYS_clock_adjtime},
+              [](Call&) { return result(-EPERM); });
+}
+
+}  // namespace horolog::programs

@@ -1,0 +1,38 @@
+#include "virtual_clock/programs/syscalls/handlers.hpp"
+
+namespace horolog::programs {
+namespace {
+
+const Rules& all_rules() {
+    static const Rules rules = [] {
+        Rules all;
+        for (const auto add : {add_clocks, add_files, add_futex, add_host, add_ipc, add_polling,
+                               add_processes, add_reading, add_signals, add_socket_options,
+                               add_sockets, add_splicing, add_timers, add_writing}) {
+            add(all);
+        }
+        return all;
+    }();
+    return rules;
+}
+
+}  // namespace
+
+void Rules::add_if(Trap trap, Handler handler) {
+    traps.push_back(trap);
+    if (trap.number >= std::ssize(handlers)) handlers.resize(trap.number + 1);
+    handlers[trap.number] = handler;
+}
+
+std::span<const Trap> traps() { return all_rules().traps; }
+
+Handler handler_of(long number) {
+    const std::vector<Handler>& handlers = all_rules().handlers;
+    if (number >= 0 && number < std::ssize(handlers) && handlers[number] != nullptr) {
+        return handlers[number];
+    }
+    // The program's own filter has asked for a tracer. Natively it would have none.
+    return [](Call&) { return result(-ENOSYS); };
+}
+
+}  // namespace horolog::programs

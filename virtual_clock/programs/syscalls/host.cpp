@@ -1,0 +1,69 @@
+// What a program can learn of its host: random bytes, cores, memory and load. It sees the same on
+// every run, and is denied the kernel's features that act behind our back.
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/sysinfo.h>
+
+#include <algorithm>
+
+#include "virtual_clock/programs/machine.hpp"
+#include "virtual_clock/programs/syscalls/handlers.hpp"
+#include "virtual_clock/programs/syscalls/transfer.hpp"
+
+namespace horolog::programs {
+namespace {
+
+/// These are newer than the headers that we build with.
+constexpr long futex_wake_call = 454;
+constexpr long futex_wait_call = 455;
+constexpr long futex_requeue_call = 456;
+
+Outcome get_random(Call& call) {
+    return result(fill_with_random(call, Transfer{{{call.arguments[0], call.arguments[1]}}}));
+}
+
+Outcome get_system_information(Call& call) {
+    struct sysinfo real {};
+    sysinfo(&real);
+    struct sysinfo shown {};
+    shown.uptime = to_timespec(ProgramClock::uptime_at_start + call.elapsed()).tv_sec;
+    shown.totalram = shown.freeram = real.totalram;
+    shown.mem_unit = real.mem_unit;
+    shown.procs = static_cast<unsigned short>(call.machine.threads.size());
+    call.tracee.write(call.arguments[0], shown);
+    return fruitless(0);
+}
+
+Outcome get_core(Call& call) {
+    for (const Word address : {call.arguments[0], call.arguments[1]}) {
+        if (address != 0) call.tracee.write(address, 0U);
+    }
+    return result(0);
+}
+
+Outcome get_affinity(Call& call) {
+    const Word only_core_0 = 1;
+    if (call.arguments[1] < sizeof only_core_0) return result(-EINVAL);
+    call.tracee.write(call.arguments[2], only_core_0);
+    return result(sizeof only_core_0);
+}
+
+}  // namespace
+
+void add_host(Rules& rules) {
+    const Handler pretend = [](Call&) { return result(0); };
+    rules.add({SYS_getrandom}, get_random);
+    rules.add({SYS_sysinfo}, get_system_information);
+    rules.add({SYS_getcpu}, get_core);
+    rules.add({SYS_sched_getaffinity}, get_affinity);
+    rules.add({SYS_sched_setaffinity}, pretend);
+    // The first would lock us out of its memory, and the second would give it the real counter.
+    rules.add_if({SYS_prctl, 0, UINT32_MAX, PR_SET_DUMPABLE}, pretend);
+    rules.add_if({SYS_prctl, 0, UINT32_MAX, PR_SET_TSC}, pretend);
+    // Old kernels lack these, so programs have another way.
+    rules.add({SYS_rseq, SYS_io_uring_setup, SYS_io_setup, SYS_userfaultfd, SYS_perf_event_open,
+               SYS_futex_waitv, futex_wake_call, futex_wait_call, futex_requeue_call},
+              [](Call&) { return result(-ENOSYS); });
+}
+
+}  // namespace horolog::programs

@@ -1,0 +1,141 @@
+// Every call that reads. The kernel runs it once the descriptor is ready; until then it waits here.
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
+#include <termios.h>
+
+#include "virtual_clock/programs/syscalls/datagrams.hpp"
+#include "virtual_clock/programs/syscalls/handlers.hpp"
+#include "virtual_clock/programs/syscalls/signals.hpp"
+#include "virtual_clock/programs/syscalls/sockets.hpp"
+#include "virtual_clock/programs/syscalls/timers.hpp"
+
+namespace horolog::programs {
+namespace {
+
+bool is_random_device(const File& file) {
+    const dev_t device = file.status.st_rdev;
+    return S_ISCHR(file.status.st_mode) && (device == makedev(1, 8) || device == makedev(1, 9));
+}
+
+/// Whether a read of a file that is not ready would still return at once, with nothing or an error.
+bool fails_at_once(Call& call, const Transfer& transfer) {
+    const File& file = call.file();
+    if (file.is_socket()) {
+        char byte = 0;
+        return (transfer.flags & (MSG_OOB | MSG_ERRQUEUE)) != 0 ||
+               (transfer.size() == 0 && (call.number == SYS_read || call.number == SYS_readv)) ||
+               (recv(file.copy.get(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 && errno != EAGAIN);
+    }
+    if (transfer.size() == 0 || (file.copy.flags() & O_ACCMODE) == O_WRONLY) return true;
+    static const dev_t unnamed_pipes = [] {
+        struct stat pipe {};
+        fstat(Pipe{}.reader.get(), &pipe);
+        return pipe.st_dev;
+    }();
+    return S_ISFIFO(file.status.st_mode) && file.status.st_dev != unnamed_pipes &&
+           !has_writer_or_bytes(file.copy);
+}
+
+/// A terminal that asks for no least number of bytes gives none after its own timeout.
+bool has_terminal_timeout(Call& call) {
+    termios settings{};
+    if (!S_ISCHR(call.file().status.st_mode) || tcgetattr(call.file().copy.get(), &settings) != 0 ||
+        (settings.c_lflag & ICANON) != 0 || settings.c_cc[VMIN] != 0) {
+        return false;
+    }
+    call.set_timeout(settings.c_cc[VTIME] * std::chrono::milliseconds{100});
+    return true;
+}
+
+Outcome not_ready(Call& call, const Transfer& transfer) {
+    if (!call.has_waited && fails_at_once(call, transfer)) return pass();
+    if ((transfer.flags & MSG_DONTWAIT) != 0 || !call.file().copy.is_blocking()) {
+        return fruitless(-EAGAIN);
+    }
+    if (has_terminal_timeout(call) && call.is_overdue()) return call.timed_out(0);
+    return call.wait_for_file(POLLIN);
+}
+
+bool waits_for_all(Call& call, const Transfer& transfer) {
+    return (transfer.flags & (MSG_WAITALL | MSG_DONTWAIT)) == MSG_WAITALL &&
+           call.number != SYS_recvmmsg && integer_option(call.file(), SO_TYPE) == SOCK_STREAM && call.file().copy.is_blocking();
+}
+
+Outcome read_all(Call& call, const Transfer& transfer) {
+    const Descriptor& socket = call.file().copy;
+    const bool peeks = (transfer.flags & MSG_PEEK) != 0;
+    do {
+        long size = 0;
+        const bool has_ended = (socket.poll_now(POLLRDHUP) & POLLRDHUP) != 0;
+        if (call.done == 0) {
+            const NonBlocking non_blocking{socket};
+            size = call.execute();
+        } else {
+            const auto [address, room] = transfer.piece_from(call.done);
+            size = call.tracee.execute(SYS_recvfrom, {call.arguments[0], address, room, MSG_DONTWAIT});
+        }
+        const bool is_short = size > 0 && static_cast<std::size_t>(size) < transfer.size();
+        if (size == -EAGAIN || (peeks && is_short && !has_ended)) return call.wait_for_file(POLLIN);
+        if (size <= 0 || peeks) return result(call.done > 0 ? static_cast<long>(call.done) : size);
+        call.done += static_cast<std::size_t>(size);
+    } while (call.done < transfer.size());
+    return result(static_cast<long>(call.done));
+}
+
+/// recvmmsg on a socket of the kernel's: one message at a time, so that none blocks.
+Outcome read_messages(Call& call) {
+    const Word flags = call.arguments[3] & ~Word{MSG_WAITFORONE};
+    const bool waits_for_all = flags == call.arguments[3] && (flags & MSG_DONTWAIT) == 0 &&
+                               call.file().copy.is_blocking();
+    for (; call.done < static_cast<unsigned>(call.arguments[2]); ++call.done) {
+        const Word message = call.arguments[1] + call.done * sizeof(mmsghdr);
+        const long count =
+            call.tracee.execute(SYS_recvmmsg, {call.arguments[0], message, 1, flags | MSG_DONTWAIT});
+        if (count == -EAGAIN && waits_for_all) return call.wait_for_file(POLLIN);
+        if (count <= 0) return result(call.done > 0 ? static_cast<long>(call.done) : count);
+    }
+    return result(static_cast<long>(call.done));
+}
+
+Outcome read_from_kernel(Call& call, const Transfer& transfer) {
+    if (call.done == 0 && call.file().copy.poll_now(POLLIN) == 0) return not_ready(call, transfer);
+    if (call.number == SYS_recvmmsg) return read_messages(call);
+    return waits_for_all(call, transfer) ? read_all(call, transfer) : pass();
+}
+
+Outcome read_tcp(Call& call, Socket& socket, const Transfer& transfer) {
+    if (!socket.peer) return result(socket.error != 0 ? -std::exchange(socket.error, 0) : -ENOTCONN);
+    Outcome outcome = read_from_kernel(call, transfer);
+    if (transfer.name == 0 || outcome.kind == Outcome::Kind::wait) return outcome;
+    // TCP gives no address here, and the name of the Unix socket must not show.
+    if (outcome.kind == Outcome::Kind::pass) outcome = result(call.execute());
+    if (outcome.value >= 0) call.tracee.write(transfer.name_size_address, socklen_t{0});
+    return outcome;
+}
+
+Outcome read_any(Call& call) {
+    const File& file = call.file();
+    if (!file || file.is_storage()) return pass();
+    const Transfer transfer = Transfer::of(call);
+    if (is_random_device(file)) return result(fill_with_random(call, transfer));
+    if (TimerFile* timer = find_timer_file(call.machine, file)) {
+        return read_timer_file(call, *timer, transfer);
+    }
+    if (SignalFile* signals = use_signal_file(call, file)) {
+        return read_signal_file(call, *signals, transfer);
+    }
+    if (Socket* socket = find_socket(call)) {
+        return socket->is_tcp ? read_tcp(call, *socket, transfer) : receive_datagrams(call, *socket);
+    }
+    return read_from_kernel(call, transfer);
+}
+
+}  // namespace
+
+void add_reading(Rules& rules) {
+    rules.add({SYS_read, SYS_readv, SYS_preadv2}, read_any);
+    rules.add({SYS_recvfrom, SYS_recvmsg, SYS_recvmmsg},
+              [](Call& call) { return call.file().is_socket() ? read_any(call) : pass(); });
+}
+
+}  // namespace horolog::programs

@@ -1,0 +1,127 @@
+#include "virtual_clock/programs/syscalls/transfer.hpp"
+
+#include <sys/syscall.h>
+#include <sys/uio.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+
+#include "virtual_clock/programs/machine.hpp"
+#include "virtual_clock/programs/tracing/sandbox.hpp"
+
+namespace horolog::programs {
+namespace {
+
+/// The kernel moves no more in one call.
+constexpr std::size_t largest_transfer = INT_MAX & PAGE_MASK;
+
+std::vector<Transfer::Piece> read_pieces(const Tracee& tracee, Word address, std::size_t count) {
+    // With none, the call goes to the kernel, which reports the error.
+    if (count > IOV_MAX) return {};
+    std::vector<Transfer::Piece> pieces(count);
+    tracee.read(address, pieces.data(), count * sizeof(iovec));
+    return pieces;
+}
+
+Transfer of_message(const Tracee& tracee, Word address, int flags) {
+    const auto header = tracee.read<msghdr>(address);
+    return {read_pieces(tracee, reinterpret_cast<Word>(header.msg_iov), header.msg_iovlen),
+            flags,
+            reinterpret_cast<Word>(header.msg_name),
+            header.msg_namelen,
+            address + offsetof(msghdr, msg_namelen),
+            address};
+}
+
+}  // namespace
+
+Transfer Transfer::of(const Call& call, std::size_t message) {
+    const Arguments& all = call.arguments;
+    switch (call.number) {
+        case SYS_read:
+        case SYS_write: return {{{all[1], all[2]}}};
+        case SYS_sendto: return {{{all[1], all[2]}}, call.integer(3), all[4], all[5] & UINT_MAX};
+        case SYS_recvfrom: return {{{all[1], all[2]}}, call.integer(3), all[4], 0, all[5]};
+        case SYS_sendmsg:
+        case SYS_recvmsg: return of_message(call.tracee, all[1], call.integer(2));
+        case SYS_sendmmsg:
+        case SYS_recvmmsg:
+            return of_message(call.tracee, all[1] + message * sizeof(mmsghdr), call.integer(3));
+        case SYS_preadv2:
+        case SYS_pwritev2:
+            return {read_pieces(call.tracee, all[1], all[2]),
+                    (all[5] & RWF_NOWAIT) != 0 ? MSG_DONTWAIT : 0};
+        default: return {read_pieces(call.tracee, all[1], all[2])};
+    }
+}
+
+std::size_t Transfer::size() const {
+    std::size_t total = 0;
+    for (const Piece& piece : pieces) total += std::min(piece.size, largest_transfer - total);
+    return total;
+}
+
+Transfer::Piece Transfer::piece_from(std::size_t offset) const {
+    for (const Piece& piece : pieces) {
+        if (offset < piece.size) return {piece.address + offset, piece.size - offset};
+        offset -= piece.size;
+    }
+    return {};
+}
+
+std::string Transfer::gather(const Tracee& tracee) const {
+    std::string bytes(size(), '\0');
+    std::size_t done = 0;
+    for (const Piece& piece : pieces) {
+        const std::size_t part = std::min(piece.size, bytes.size() - done);
+        tracee.read(piece.address, bytes.data() + done, part);
+        done += part;
+    }
+    return bytes;
+}
+
+long Transfer::scatter(const Tracee& tracee, std::string_view bytes) const {
+    std::size_t done = 0;
+    for (const Piece& piece : pieces) {
+        const std::string_view part = bytes.substr(done, piece.size);
+        tracee.write(piece.address, part.data(), part.size());
+        done += part.size();
+    }
+    return static_cast<long>(done);
+}
+
+long fill_with_random(Call& call, const Transfer& transfer) {
+    constexpr std::size_t most_bytes = 32 << 20;
+    const std::size_t size = std::min(transfer.size(), most_bytes);
+    std::vector<std::uint64_t> words((size + 7) / 8);
+    for (std::uint64_t& word : words) word = call.process.program.random.next();
+    return transfer.scatter(call.tracee, {reinterpret_cast<const char*>(words.data()), size});
+}
+
+bool has_writer_or_bytes(const Descriptor& reader) {
+    const Pipe sink;
+    return tee(reader.get(), sink.writer.get(), 1, SPLICE_F_NONBLOCK) != 0;
+}
+
+void await_room_outside(const Call& call, const Descriptor& file) {
+    pollfd room{file.get(), POLLOUT, 0};
+    while (poll(&room, 1, keeper_tick.count()) <= 0) {
+        if (call.machine.heartbeat) call.machine.heartbeat();
+    }
+}
+
+std::string read_name(const Tracee& tracee, Word address, std::size_t size) {
+    std::string name(std::min(size, sizeof(sockaddr_storage)), '\0');
+    tracee.read(address, name.data(), name.size());
+    return name;
+}
+
+void write_name(const Tracee& tracee, Word address, Word size_address, std::string_view name) {
+    if (address == 0) return;
+    const std::string_view part = name.substr(0, tracee.read<socklen_t>(size_address));
+    tracee.write(address, part.data(), part.size());
+    tracee.write(size_address, static_cast<socklen_t>(name.size()));
+}
+
+}  // namespace horolog::programs

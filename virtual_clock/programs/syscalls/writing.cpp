@@ -1,0 +1,134 @@
+// Every call that writes. One that may not fit is run in pieces that do not block, and waits here
+// between them.
+#include <sys/syscall.h>
+
+#include <climits>
+
+#include "virtual_clock/programs/syscalls/datagrams.hpp"
+#include "virtual_clock/programs/syscalls/handlers.hpp"
+#include "virtual_clock/programs/syscalls/sockets.hpp"
+#include "virtual_clock/programs/syscalls/transfer.hpp"
+
+namespace horolog::programs {
+namespace {
+
+/// A writable stream socket takes this much at once, however small its buffer.
+constexpr std::size_t small_socket_write = 2048;
+
+Outcome capture(Call& call, const Transfer& transfer) {
+    const std::string bytes = transfer.gather(call.tracee);
+    std::vector<News>& news = call.machine.news;
+    const ProgramId program = call.process.program.id;
+    if (news.empty() || news.back().kind != News::Kind::output || news.back().program != program) {
+        news.push_back({News::Kind::output, program});
+    }
+    news.back().text += bytes;
+    // The yield keeps what has piled up small.
+    return {.kind = Outcome::Kind::result,
+            .value = std::ssize(bytes),
+            .yields = news.back().text.size() > (1 << 16)};
+}
+
+/// The first piece is the call itself, with its address and ancillary data. TCP ignores an address,
+/// but the Unix socket behind it would not.
+long write_piece(Call& call, const Transfer& transfer, Patience patience) {
+    if (call.done == 0 && (transfer.name == 0 || find_socket(call) == nullptr)) {
+        return call.tracee.execute(call.number, call.arguments, patience);
+    }
+    const auto [address, size] = transfer.piece_from(call.done);
+    return call.tracee.execute(
+        call.file().is_socket() ? SYS_sendto : SYS_write,
+        {call.arguments[0], address, size, static_cast<Word>(transfer.flags)}, patience);
+}
+
+Outcome written(Call& call, long last) {
+    // The kernel has sent a SIGPIPE, which the thread may have blocked.
+    if (last == -EPIPE) call.process.may_have_signals = call.machine.signals_sent = true;
+    return result(call.done > 0 ? static_cast<long>(call.done) : last);
+}
+
+/// How fast an outside reader is must not show, so everything is written while time stands still.
+Outcome write_outside(Call& call, const Transfer& transfer) {
+    for (;;) {
+        const long size = write_piece(call, transfer, Patience::endless);
+        if (size == -EAGAIN) await_room_outside(call, call.file().copy);
+        if (size == -EAGAIN || size == restart_if_asked) continue;
+        if (size > 0) call.done += static_cast<std::size_t>(size);
+        if (size <= 0 || call.done >= transfer.size()) return written(call, size);
+    }
+}
+
+Outcome write_in_pieces(Call& call, const Transfer& transfer) {
+    const Descriptor& file = call.file().copy;
+    long size = 0;
+    {
+        const NonBlocking non_blocking{file};
+        do {
+            size = write_piece(call, transfer, Patience::watchdog);
+            if (size > 0) call.done += static_cast<std::size_t>(size);
+        } while (size > 0 && call.done < transfer.size());
+    }
+    if (size != -EAGAIN) return written(call, size);
+    if (file.is_blocking() && (transfer.flags & MSG_DONTWAIT) == 0) {
+        return call.wait_for_file(POLLOUT);
+    }
+    return call.done > 0 ? written(call, size) : fruitless(-EAGAIN);
+}
+
+/// sendmmsg on a socket of the kernel's. It may send fewer messages than it was given.
+Outcome write_messages(Call& call) {
+    for (unsigned message = 0; message < std::min<Word>(call.arguments[2], IOV_MAX); ++message) {
+        const Transfer transfer = Transfer::of(call, message);
+        if (is_refused_unix_name(call, transfer.name, transfer.name_size)) {
+            return result(-ECONNREFUSED);
+        }
+    }
+    const long count = call.execute_with(3, call.arguments[3] | MSG_DONTWAIT);
+    if (count != -EAGAIN) return written(call, count);
+    const bool blocks = call.file().copy.is_blocking() && (call.arguments[3] & MSG_DONTWAIT) == 0;
+    return blocks ? call.wait_for_file(POLLOUT) : fruitless(-EAGAIN);
+}
+
+Outcome write_tcp(Call& call, Socket& socket, const Transfer& transfer) {
+    if (!socket.peer) return result(socket.error != 0 ? -std::exchange(socket.error, 0) : -EPIPE);
+    if (call.number == SYS_sendmmsg) return write_messages(call);
+    const short events = call.file().copy.poll_now(POLLOUT);
+    // A peer that closed with nothing unread has sent no reset yet.
+    if ((events & (POLLHUP | POLLERR)) == POLLHUP && call.done == 0 && transfer.size() > 0 &&
+        std::exchange(socket.may_lose_a_write, false)) {
+        return result(static_cast<long>(transfer.size()));
+    }
+    const bool fits = events == POLLOUT && call.done == 0 && transfer.size() <= small_socket_write;
+    return fits && transfer.name == 0 ? pass() : write_in_pieces(call, transfer);
+}
+
+Outcome write_any(Call& call) {
+    const File& file = call.file();
+    if (!file || file.is_storage()) return pass();
+    const Transfer transfer = Transfer::of(call);
+    const auto& streams = call.process.program.streams;
+    if (streams && streams->is_stdout(file.status)) return capture(call, transfer);
+    if (Socket* socket = find_socket(call)) {
+        return socket->is_tcp ? write_tcp(call, *socket, transfer) : send_datagrams(call, *socket);
+    }
+    if (call.number == SYS_sendmmsg) return write_messages(call);
+    if (is_refused_unix_name(call, transfer.name, transfer.name_size)) return result(-ECONNREFUSED);
+    if (call.machine.outside.holds(file.status)) return write_outside(call, transfer);
+
+    if (S_ISCHR(file.status.st_mode) && isatty(file.copy.get()) != 0) {
+        call.machine.terminal_written = true;
+    }
+    const bool fits = !file.is_socket() && !S_ISCHR(file.status.st_mode) && call.done == 0 &&
+                      transfer.size() <= PIPE_BUF && file.copy.poll_now(POLLOUT) == POLLOUT;
+    return fits ? pass() : write_in_pieces(call, transfer);
+}
+
+}  // namespace
+
+void add_writing(Rules& rules) {
+    rules.add({SYS_write, SYS_writev, SYS_pwritev2}, write_any);
+    rules.add({SYS_sendto, SYS_sendmsg, SYS_sendmmsg},
+              [](Call& call) { return call.file().is_socket() ? write_any(call) : pass(); });
+}
+
+}  // namespace horolog::programs

@@ -1,0 +1,117 @@
+#include "virtual_clock/programs/tracing/procfs.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cctype>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <sstream>
+
+#include "virtual_clock/programs/descriptor.hpp"
+
+namespace horolog::programs {
+namespace {
+
+/// The last word on the line of a status file that starts with `key`.
+std::string status_field(const std::string& status, const char* key) {
+    const std::size_t line = status.find(fmt::format("\n{}:", key));
+    if (line == std::string::npos) return "0";
+    const std::size_t end = status.find('\n', line + 1);
+    const std::size_t start = status.rfind('\t', end) + 1;
+    return status.substr(start, end - start);
+}
+
+}  // namespace
+
+std::string read_proc(const std::string& path) {
+    const Descriptor file{open(("/proc/" + path).c_str(), O_RDONLY | O_CLOEXEC)};
+    std::string text;
+    std::array<char, 4096> piece{};
+    for (ssize_t size = 0; (size = read(file.get(), piece.data(), piece.size())) > 0;) {
+        text.append(piece.data(), static_cast<std::size_t>(size));
+    }
+    return text;
+}
+
+std::vector<int> open_descriptors() {
+    std::vector<int> numbers;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator{"/proc/self/fd", ignored}) {
+        numbers.push_back(std::stoi(entry.path().filename()));
+    }
+    return numbers;
+}
+
+std::string thread_name(pid_t thread) {
+    const std::string line = read_proc(fmt::format("{}/comm", thread));
+    return line.substr(0, line.find('\n'));
+}
+
+pid_t inner_id(pid_t thread) {
+    return std::stoi(status_field(read_proc(fmt::format("{}/status", thread)), "NSpid"));
+}
+
+Dispositions signal_dispositions(pid_t thread) {
+    const std::string status = read_proc(fmt::format("{}/status", thread));
+    return {std::stoull(status_field(status, "SigIgn"), nullptr, 16),
+            std::stoull(status_field(status, "SigCgt"), nullptr, 16)};
+}
+
+std::optional<long> sleeping_call(pid_t thread) {
+    const std::string text = read_proc(fmt::format("{}/syscall", thread));
+    if (text.empty() || std::isdigit(text.front()) == 0) return std::nullopt;
+    return std::stol(text);
+}
+
+std::optional<SharedPlace> shared_place(pid_t thread, std::uint64_t address) {
+    std::istringstream lines{read_proc(fmt::format("{}/maps", thread))};
+    for (std::string line; std::getline(lines, line);) {
+        std::uint64_t start = 0;
+        std::uint64_t end = 0;
+        char sharing = 0;
+        unsigned major = 0;
+        unsigned minor = 0;
+        SharedPlace place;
+        std::sscanf(line.c_str(), "%lx-%lx %*3c%c %lx %x:%x %lu", &start, &end, &sharing,
+                    &place.offset, &major, &minor, &place.inode);
+        if (address < start || address >= end) continue;
+        if (sharing != 's') break;
+        place.device = std::uint64_t{major} << 32 | minor;
+        place.offset += address - start;
+        return place;
+    }
+    return std::nullopt;
+}
+
+std::vector<UnixSocketEntry> unix_sockets(pid_t process) {
+    std::vector<UnixSocketEntry> sockets;
+    std::istringstream lines{read_proc(fmt::format("{}/net/unix", process))};
+    for (std::string line; std::getline(lines, line);) {
+        ino_t inode = 0;
+        int name_start = 0;
+        if (std::sscanf(line.c_str(), "%*s %*s %*s %*s %*s %*s %lu %n", &inode, &name_start) == 1) {
+            sockets.push_back({inode, line.substr(static_cast<std::size_t>(name_start))});
+        }
+    }
+    return sockets;
+}
+
+bool is_port_served(bool is_tcp, unsigned port) {
+    // The kernel's states for a listener, and for a UDP socket that has no peer.
+    const unsigned waiting = is_tcp ? 0x0a : 0x07;
+    const std::string table = is_tcp ? "self/net/tcp" : "self/net/udp";
+    std::istringstream lines{read_proc(table) + read_proc(table + "6")};
+    for (std::string line; std::getline(lines, line);) {
+        unsigned local = 0;
+        unsigned state = 0;
+        if (std::sscanf(line.c_str(), "%*d: %*[0-9A-F]:%x %*s %x", &local, &state) == 2 &&
+            local == port && state == waiting) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace horolog::programs

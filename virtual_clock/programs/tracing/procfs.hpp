@@ -1,0 +1,58 @@
+// What only /proc tells about a thread. Each question takes tens of microseconds, so none is asked
+// on the path of an ordinary wake-up. Ids are those that we see, outside the programs' namespace.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace horolog::programs {
+
+/// The text of a file under /proc, or nothing if it cannot be read.
+std::string read_proc(const std::string& path);
+
+/// Our own.
+std::vector<int> open_descriptors();
+
+std::string thread_name(pid_t thread);
+
+/// The id by which the thread knows itself.
+pid_t inner_id(pid_t thread);
+
+/// Bit n - 1 stands for signal n.
+using SignalSet = std::uint64_t;
+constexpr SignalSet signal_bit(int signal) { return SignalSet{1} << (signal - 1); }
+
+struct Dispositions {
+    SignalSet ignored = 0;
+    SignalSet caught = 0;
+};
+Dispositions signal_dispositions(pid_t thread);
+
+/// The system call in which the thread sleeps, if it does.
+std::optional<long> sleeping_call(pid_t thread);
+
+/// A place in memory that several processes can map.
+struct SharedPlace {
+    std::uint64_t device = 0;
+    std::uint64_t inode = 0;
+    std::uint64_t offset = 0;
+};
+/// Empty for private memory.
+std::optional<SharedPlace> shared_place(pid_t thread, std::uint64_t address);
+
+struct UnixSocketEntry {
+    ino_t inode = 0;
+    /// An abstract name starts with '@'.
+    std::string name;
+};
+/// The open Unix sockets in the network namespace of a process.
+std::vector<UnixSocketEntry> unix_sockets(pid_t process);
+
+/// Whether a socket of our own network namespace waits on this TCP or UDP port.
+bool is_port_served(bool is_tcp, unsigned port);
+
+}  // namespace horolog::programs

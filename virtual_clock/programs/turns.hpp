@@ -1,0 +1,34 @@
+// Gives one thread its turn: runs it from stop to stop, with each call going to its handler, until
+// it waits, yields or ends. Afterwards the thread is with the scheduler again, or gone.
+#pragma once
+
+#include "virtual_clock/programs/lifecycle.hpp"
+#include "virtual_clock/programs/machine.hpp"
+
+namespace horolog::programs {
+
+class Turns {
+public:
+    Turns(Machine& machine, Lifecycle& lifecycle) : machine_{machine}, lifecycle_{lifecycle} {}
+
+    /// Gives the number of stops that it took. Throws Stalled.
+    std::uint64_t take(Thread& thread);
+
+    Duration charged() const { return charged_; }
+
+private:
+    /// Each says whether the thread may run on. If not, it has gone to the scheduler.
+    bool settle_call(Thread& thread);
+    bool settle_instruction(Thread& thread);
+    bool can_pay(Thread& thread, long looks);
+    bool run_to_next_stop(Thread& thread);
+
+    bool park(Thread& thread, Outcome& outcome);
+    Stop resume(Thread& thread, int signal);
+
+    Machine& machine_;
+    Lifecycle& lifecycle_;
+    Duration charged_{};
+};
+
+}  // namespace horolog::programs

@@ -1,0 +1,14 @@
+/* The page that a program shares with the supervisor, just below its vDSO. Only one of the two runs
+ * at a time, so it needs no lock. */
+#pragma once
+
+enum { CLOCK_PAGE_SIZE = 4096 };
+
+struct ClockPage {
+    long realtime_ns;
+    long monotonic_ns;
+    /* Once this is used up, reading the clock is a system call, so that the supervisor sees it. */
+    long free_looks;
+    /* Arguments of the calls that the supervisor makes in the program's name. */
+    char scratch[512];
+};

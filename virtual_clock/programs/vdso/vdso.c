@@ -1,0 +1,60 @@
+/* Takes the place of the kernel's vDSO in every supervised program, static ones too, so that it
+ * reads virtual time without a system call. It has no relocations, as nobody would apply them. */
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <time.h>
+
+#include "clock_page.h"
+
+/* The linker script puts it one page before the image. */
+extern volatile struct ClockPage clock_page __attribute__((visibility("hidden")));
+
+static const long giga = 1000000000;
+
+static long ask_supervisor(long number, long first, long second) {
+    long result = number;
+    __asm__ volatile("syscall" : "+a"(result) : "D"(first), "S"(second) : "rcx", "r11", "memory");
+    return result;
+}
+
+static int take_free_look(void) {
+    if (clock_page.free_looks <= 0) return 0;
+    --clock_page.free_looks;
+    return 1;
+}
+
+int __vdso_clock_gettime(clockid_t clock, struct timespec* time) {
+    const int is_real = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;
+    const int is_monotonic = clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_COARSE ||
+                             clock == CLOCK_MONOTONIC_RAW || clock == CLOCK_BOOTTIME;
+    if (!(is_real || is_monotonic) || !take_free_look()) {
+        return (int)ask_supervisor(SYS_clock_gettime, clock, (long)time);
+    }
+    const long now = is_real ? clock_page.realtime_ns : clock_page.monotonic_ns;
+    time->tv_sec = now / giga;
+    time->tv_nsec = now % giga;
+    return 0;
+}
+
+int __vdso_gettimeofday(struct timeval* time, void* zone) {
+    if (!time || zone || !take_free_look()) {
+        return (int)ask_supervisor(SYS_gettimeofday, (long)time, (long)zone);
+    }
+    const long now = clock_page.realtime_ns;
+    time->tv_sec = now / giga;
+    time->tv_usec = now % giga / 1000;
+    return 0;
+}
+
+time_t __vdso_time(time_t* copy) {
+    if (!take_free_look()) return ask_supervisor(SYS_time, (long)copy, 0);
+    const time_t now = clock_page.realtime_ns / giga;
+    if (copy) *copy = now;
+    return now;
+}
+
+int __vdso_getcpu(unsigned* core, unsigned* node) {
+    if (core) *core = 0;
+    if (node) *node = 0;
+    return 0;
+}
