@@ -52,6 +52,8 @@ struct Command {
     std::function<int(const Arguments&)> run;
     /// It takes `-- COMMAND...`.
     bool takes_command = false;
+    /// If set, the exit code of every failure of horolog's own.
+    std::optional<int> failure_code;
 };
 
 Command test_command();
@@ -59,5 +61,6 @@ Command replay_command();
 Command check_command();
 Command simulate_command();
 Command lint_command();
+Command exec_command();
 
 }  // namespace horolog

@@ -37,9 +37,9 @@ void declare(CLI::App& program, const Command& command) {
                              : "see horolog " + command.name + " --help"};
 }
 
-int dispatch(std::vector<std::string> words) {
+int dispatch(std::vector<std::string> words, std::optional<int>& failure_code) {
     const std::vector<Command> commands{test_command(), replay_command(), check_command(),
-                                        simulate_command(), lint_command()};
+                                        simulate_command(), lint_command(), exec_command()};
     CLI::App program{"Tests timed systems against a model, in virtual time.", "horolog"};
     program.set_version_flag("--version", "horolog " HOROLOG_VERSION)->group("Options");
     program.require_subcommand(1);
@@ -55,6 +55,8 @@ int dispatch(std::vector<std::string> words) {
             words.empty() ? "no command is given" : "unknown command '" + words[0] + "'",
             suggest(words.empty() ? "" : words[0], names, "commands")};
     }
+
+    if (command != commands.end()) failure_code = command->failure_code;
 
     Arguments arguments;
     if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
@@ -83,20 +85,21 @@ int dispatch(std::vector<std::string> words) {
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
+    std::optional<int> failure_code;
     try {
-        return dispatch({argv + 1, argv + argc});
+        return dispatch({argv + 1, argv + argc}, failure_code);
     } catch (const InputError& error) {
         log_error(error.diagnostic());
-        return exit_bad_input;
+        return failure_code.value_or(exit_bad_input);
     } catch (const LimitReached& limit) {
         log_error({{}, limit.what()});
         return 3;
     } catch (const std::system_error& error) {
         log_error({{}, std::string{"the system refused: "} + error.what()});
-        return exit_bad_input;
+        return failure_code.value_or(exit_bad_input);
     } catch (const std::exception& error) {
         log_error({{}, std::string{"a bug in horolog: "} + error.what(), "please report it"});
-        return exit_bug;
+        return failure_code.value_or(exit_bug);
     }
 }
 
