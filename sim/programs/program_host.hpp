@@ -1,0 +1,73 @@
+// Puts ordinary programs on a kernel's clock, each as an IUT that speaks the line protocol. They
+// share one supervisor, and so one private network and one time zero.
+//
+// Programs start when the kernel does. Background servers and programs with a ready line go first,
+// in the order of add(), each once the one before is ready or blocked. Whatever virtual time that
+// takes lies before time zero. The others start at time zero.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "sim/iut/iut.hpp"
+#include "sim/programs/program_spec.hpp"
+#include "virtual_clock/programs/supervisor.hpp"
+
+namespace horolog {
+
+class ProgramHost {
+public:
+    struct Options {
+        std::uint64_t seed = 0;
+        Duration start_date = programs::default_start_date;
+        /// How much wall time a thread may take between two supervised calls.
+        Duration watchdog = programs::default_watchdog;
+        /// Is told when the supervisor starts and stops running. In between it keeps its own watch,
+        /// and a crash of this process is never an IUT's.
+        std::function<void(bool)> supervising;
+    };
+
+    /// A process has one host at a time. Throws InputError if this machine cannot supervise.
+    ProgramHost(Kernel& kernel, Options options);
+    ~ProgramHost();
+
+    /// Only before the kernel runs, whose run() throws InputError if the program cannot start.
+    /// `outputs` are the declared names. The IUT must not outlive this host.
+    std::unique_ptr<Iut> add(ProgramSpec spec, IutHost& host, std::vector<std::string> outputs);
+
+    /// The virtual time that threads have been made to lose since time zero, for keeping busy. No
+    /// program is later than its own logic by more than this.
+    Duration charged() const;
+
+    /// The first thing that a program was denied for lying outside the simulation, or nothing. From
+    /// then on a failure may be our doing.
+    const std::string& refusal() const { return refusal_; }
+
+private:
+    struct Member;
+    class MemberIut;
+
+    void ring();
+    void start();
+    void launch(Member& member);
+    void await_readiness(const Member& member);
+    void run_at(Instant now);
+    void report(const programs::News& news);
+    void report_end(Member& member, const programs::News& news);
+
+    Kernel& kernel_;
+    std::function<void(bool)> supervising_;
+    std::optional<programs::Supervisor> supervisor_;
+    Alarm alarm_;
+    std::vector<std::unique_ptr<Member>> members_;
+    /// By ProgramId.
+    std::vector<Member*> launched_;
+
+    bool has_started_ = false;
+    /// The supervisor's time, and its charges, at time zero.
+    Duration lead_{};
+    Duration charged_before_{};
+    std::string refusal_;
+};
+
+}  // namespace horolog
