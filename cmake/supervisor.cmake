@@ -1,6 +1,5 @@
 # What the program supervisor adds to the virtual_clock layer: libseccomp, and a vDSO that is
 # embedded in the library, so that no file must be found at run time.
-pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 target_link_libraries(horolog_virtual_clock PRIVATE PkgConfig::seccomp)
 
 set(vdso_folder ${PROJECT_SOURCE_DIR}/virtual_clock/programs/vdso)

@@ -40,3 +40,9 @@ set_source_files_properties(engine/reference/explain.cpp engine/reference/region
     PROPERTIES COMPILE_OPTIONS -O2)
 add_dependencies(end_to_end_tests iut_examples)
 add_subdirectory(end_to_end/fixtures)
+
+# Not unit tests, as those also run under LeakSanitizer, which cannot work under ptrace.
+horolog_tests(programs programs nlohmann_json::nlohmann_json)
+target_sources(programs_tests PRIVATE end_to_end/command.cpp)
+add_dependencies(programs_tests horolog_program)
+add_subdirectory(programs/fixtures)
