@@ -5,6 +5,7 @@
 #include "engine/testers/strategy.hpp"
 #include "models/interface/time_text.hpp"
 #include "sim/bench/keys.hpp"
+#include "sim/programs/date_text.hpp"
 
 namespace horolog {
 namespace {
@@ -31,18 +32,42 @@ void apply_preamble(Bench& bench, const std::string& path) {
     bench.duration.reset();
 }
 
+std::vector<std::string> read_command(const Setting& setting) {
+    if (setting.kind != Kind::list || setting.items.empty()) {
+        throw InputError{setting.where, "a command is a list of words",
+                         R"(write command = ["python3", "light.py"])"};
+    }
+    std::vector<std::string> words;
+    for (const Setting& word : setting.as_list()) words.push_back(word.as_text());
+    return words;
+}
+
 void apply_iut(IutSpec& iut, const Setting& table, const fs::path& folder, UnknownKeys unknown) {
     bool replaced = false;
-    const auto replace = [&](IutSpec::Kind kind, const Setting& path) {
+    const auto replace = [&](IutSpec::Kind kind, const Setting& source) {
         if (std::exchange(replaced, true)) {
-            throw InputError{path.where, "an IUT is a model or a library, not both"};
+            throw InputError{source.where, "an IUT is a model, a library or a command, not several"};
         }
-        // The old IUT's settings mean nothing to a new one.
-        iut = {kind, read_path(path, folder), {}, {}};
+        // The old IUT's settings mean nothing to a new one, but a mended program starts as before.
+        if (kind != IutSpec::Kind::program) {
+            iut = {kind, read_path(source, folder)};
+            return;
+        }
+        iut = {.kind = kind, .program = iut.program};
+        iut.program.command = read_command(source);
+        iut.program.directory = folder.empty() ? "." : folder;
+    };
+    const auto program = [&](const Setting& setting) -> ProgramSpec& {
+        if (iut.kind == IutSpec::Kind::program) return iut.program;
+        throw InputError{setting.where, "'" + setting.key + "' is for an IUT that is a command"};
     };
     read_keys(table, unknown,
               {{"model", [&](auto& path) { replace(IutSpec::Kind::model, path); }},
                {"library", [&](auto& path) { replace(IutSpec::Kind::library, path); }},
+               {"command", [&](auto& words) { replace(IutSpec::Kind::program, words); }},
+               {"directory", [&](auto& path) { program(path).directory = read_path(path, folder); }},
+               {"environment", [&](auto& all) { read_assignments(all, program(all).environment); }},
+               {"ready", [&](auto& line) { program(line).ready = line.as_text(); }},
                {"system", [&](auto& line) { iut.system = line.as_text(); }},
                {"set", [&](auto& values) { read_assignments(values, iut.settings); }}});
 }
@@ -53,9 +78,10 @@ void require_virtual_clock(const Setting& setting) {
                      "the only clock is 'virtual'"};
 }
 
-void add_assignments(Setting& parent, const std::map<std::string, std::string>& values) {
+void add_assignments(Setting& parent, const std::map<std::string, std::string>& values,
+ const std::string& key = "set") {
     for (const auto& [name, value] : values) {
-        parent.item("set", Kind::table).items.push_back(Setting::of(name, value));
+        parent.item(key, Kind::table).items.push_back(Setting::of(name, value));
     }
 }
 
@@ -85,6 +111,8 @@ void apply(Bench& bench, const Setting& table, const fs::path& folder, UnknownKe
                {"strategy", read_strategy},
                {"allow_silent", [&](auto& flag) { bench.allow_silent = flag.as_flag(); }},
                {"watchdog", [&](auto& time) { bench.watchdog = read_positive_time(time); }},
+               {"start_date",
+                [&](auto& date) { bench.start_date = parse_date(date.as_text(), date.where); }},
                {"clock", require_virtual_clock},
                {"iut", [&](auto& iut) { apply_iut(bench.iut, iut, folder, unknown); }}});
 }
@@ -131,8 +159,18 @@ Setting to_settings(const Bench& bench, const fs::path& folder) {
     add(table, "strategy", bench.strategy);
     if (bench.allow_silent) add(table, "allow_silent", "true");
     add(table, "watchdog", to_text(bench.watchdog));
+    if (bench.start_date) add(table, "start_date", date_text(*bench.start_date));
 
-    if (bench.iut.kind != IutSpec::Kind::none) {
+    if (bench.iut.kind == IutSpec::Kind::program) {
+        const ProgramSpec& program = bench.iut.program;
+        Setting& iut = table.item("iut", Kind::table);
+        for (const std::string& word : program.command) {
+            iut.item("command", Kind::list).items.push_back(Setting::of("command", word));
+        }
+        add(iut, "directory", relative(program.directory));
+        add_assignments(iut, program.environment, "environment");
+        add(iut, "ready", program.ready);
+    } else if (bench.iut.kind != IutSpec::Kind::none) {
         Setting& iut = table.item("iut", Kind::table);
         add(iut, bench.iut.kind == IutSpec::Kind::model ? "model" : "library",
             relative(bench.iut.path));

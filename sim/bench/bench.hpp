@@ -11,18 +11,20 @@
 #include "models/interface/interface.hpp"
 #include "models/uppaal/reader.hpp"
 #include "sim/bench/setting.hpp"
+#include "sim/programs/program_spec.hpp"
 
 namespace horolog {
 
 struct IutSpec {
-    enum class Kind : std::uint8_t { none, model, library };
+    enum class Kind : std::uint8_t { none, model, library, program };
 
     Kind kind = Kind::none;
     std::string path;
-    /// A model's constants, or what a library reads with setting().
+    /// A model's constants, what a library reads with setting(), or a program's variables.
     std::map<std::string, std::string> settings;
     /// Replaces a model's system line.
     std::string system;
+    ProgramSpec program;
 };
 
 struct Bench {
@@ -39,6 +41,8 @@ struct Bench {
     bool allow_silent = false;
     /// How long, on the wall clock, the IUT may compute without letting anything else happen.
     Duration watchdog = std::chrono::seconds{5};
+    /// What the clocks of programs show at first, as the time since 1970.
+    std::optional<Duration> start_date;
     IutSpec iut;
     /// The bench and interface files that it was read from.
     std::vector<std::string> sources;

@@ -6,6 +6,7 @@
 #include "models/interface/time_text.hpp"
 #include "sim/iut/library_iut.hpp"
 #include "sim/iut/model_iut.hpp"
+#include "sim/programs/program_iut.hpp"
 
 namespace horolog {
 namespace {
@@ -63,11 +64,16 @@ IutFactory make_iut(const Setup& setup) {
                                  read_uppaal_file(iut.path, {iut.system, iut.settings}),
                                  setup.bench.interface, setup.bench.unit),
                              setup.tick(), setup.duration());
+        case IutSpec::Kind::program:
+            return program_iut(
+                iut.program, setup.specification->alphabet.names(Direction::output),
+                {.start_date = setup.bench.start_date.value_or(programs::default_start_date),
+                 .watchdog = setup.bench.watchdog});
         case IutSpec::Kind::none: break;
     }
     throw InputError{{},
                      "there is no IUT to test",
-                     "give --iut-model MODEL or --iut-library LIBRARY, or an [iut] in the bench"};
+                     "give --iut-model MODEL, --iut-library LIBRARY or -- COMMAND, or an [iut] in the bench"};
 }
 
 }  // namespace horolog

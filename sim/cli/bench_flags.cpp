@@ -45,6 +45,8 @@ const std::vector<BenchFlag>& bench_flags() {
          "iut.set",
          {"--iut-set", "NAME=VALUE", "A constant or setting of the IUT", true}},
         {iut_flags, "iut.system", {"--iut-system", "LIST", "Replaces the IUT model's system line"}},
+        {iut_flags, "iut.ready", {"--ready", "LINE", "Time zero is when the program prints this"}},
+        {iut_flags, "start_date", {"--start-date", "D", "The program's date, in UTC (2025-01-01)"}},
         {iut_flags, "watchdog", {"--watchdog", "T", "Stops an IUT that spins for this long (5s)"}},
         {iut_flags, "clock", {"--clock", "CLOCK", "virtual"}},
     };
@@ -80,7 +82,7 @@ std::vector<Flag> with_bench_flags(std::vector<Flag> own, unsigned groups) {
 }
 
 bool has_bench_flags(const Arguments& arguments) {
-    return std::ranges::any_of(
+    return !arguments.command.empty() || std::ranges::any_of(
         bench_flags(), [&](const BenchFlag& entry) { return arguments.has(entry.flag.name); });
 }
 
@@ -91,6 +93,10 @@ Setup load_setup(Bench bench, const Arguments& arguments) {
         const bool of_iut = key.starts_with("iut.");
         add_values(of_iut ? table.item("iut", Kind::table) : table, of_iut ? key.substr(4) : key,
                    flag, arguments);
+    }
+    for (const std::string& word : arguments.command) {
+        Setting& command = table.item("iut", Kind::table).item("command", Kind::list);
+        command.items.push_back(Setting::of("command", word));
     }
     apply(bench, table, {});
     Setup setup{std::move(bench)};

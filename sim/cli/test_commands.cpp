@@ -99,7 +99,7 @@ Command test_command() {
                           trace_flag,
                           determinism_flag},
                          model_flags | length_flags | tolerance_flags | tester_flags | iut_flags),
-        test};
+        test, true};
 }
 
 Command replay_command() {
@@ -110,7 +110,7 @@ Command replay_command() {
                               trace_flag,
                               determinism_flag},
                              model_flags | tolerance_flags | iut_flags),
-            replay};
+            replay, true};
 }
 
 }  // namespace horolog

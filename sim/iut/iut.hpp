@@ -38,6 +38,10 @@ public:
 
     /// `what` is a sentence for the user, such as "thread 'ramp' threw: vector::at".
     virtual void halt(Halt kind, const std::string& what) = 0;
+
+    /// While horolog's own code stands in for the IUT, it must keep its own watch for hangs, and a
+    /// crash is not the IUT's.
+    virtual void own_code_runs(bool /*runs*/) {}
 };
 
 class Iut {
@@ -53,6 +57,12 @@ public:
 
     /// Whether an output that follows an input within one instant may have been decided before it.
     virtual bool buffers_inputs() const = 0;
+
+    /// All the delay that horolog has caused it so far. It widens the stamps of later events.
+    virtual Duration added_delay() const { return Duration{0}; }
+
+    /// What horolog has denied it, if anything. After that it cannot be blamed for a failure.
+    virtual std::string hindrance() const { return {}; }
 
     /// The thread or process that is running, such as "thread 'ramp'", or empty. It is called from
     /// a signal handler when the IUT crashes or spins, so it only reads.

@@ -77,6 +77,8 @@ public:
 
     bool is_due() const override { return owner_.alarm_.is_due(); }
     bool buffers_inputs() const override { return true; }
+    Duration added_delay() const override { return owner_.charged(); }
+    std::string hindrance() const override { return owner_.refusal(); }
 
 private:
     ProgramHost& owner_;
@@ -98,6 +100,11 @@ ProgramHost::ProgramHost(Kernel& kernel, Options options)
 
 ProgramHost::~ProgramHost() {
     for (const auto& member : members_) member->warn_of_buffering();
+    if (charged() == Duration::zero()) return;
+    log_warning({{},
+                 fmt::format("busy loops were charged {}, and times are judged no more exactly",
+                             to_text(charged())),
+                 "wait by sleeping or blocking, which costs nothing"});
 }
 
 std::unique_ptr<Iut> ProgramHost::add(ProgramSpec spec, IutHost& host,

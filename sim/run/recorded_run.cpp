@@ -33,6 +33,10 @@ TraceWriter open_trace(const Setup& setup, std::uint64_t seed, const RecordOptio
     }
     std::vector<std::string> inputs = setup.bench.sources;
     inputs.insert(inputs.end(), {options.compare_with, setup.bench.model, setup.bench.iut.path});
+    const ProgramSpec& program = setup.bench.iut.program;
+    for (const std::string& word : program.command) {
+        inputs.push_back(fs::path{program.directory} / word);
+    }
     for (const std::string& input : inputs) {
         if (fs::equivalent(path, input, missing)) {
             throw InputError{{path}, "the trace would overwrite a file that this run reads"};

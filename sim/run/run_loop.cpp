@@ -49,6 +49,7 @@ public:
         event.at = kernel_.now();
         event.direction = Direction::output;
         event.name = name;
+        event.slack = added_delay();
         event.values.assign(values.begin(), values.end());
         if (!ended_) record(event);
         settled_.set(event.at);
@@ -67,7 +68,19 @@ public:
         settled_.set(kernel_.now());
     }
 
+    void own_code_runs(bool runs) override { observer_.tester_runs(runs); }
+
 private:
+    /// An IUT may speak while it is being built.
+    Duration added_delay() const { return iut_ ? iut_->added_delay() : Duration{0}; }
+
+    void tell_ending(const Outcome& outcome) {
+        const std::string hindrance = outcome.verdict == Verdict::fail ? iut_->hindrance() : "";
+        if (hindrance.empty()) return observer_.ended(outcome, *ended_);
+        const std::string reason = fmt::format("{}, but {}", outcome.reason, hindrance);
+        observer_.ended(inconclusive(Cause::limit, outcome.at, reason), *ended_);
+    }
+
     void as_tester(void (RunLoop::*part)()) {
         observer_.tester_runs(in_tester_ = true);
         (this->*part)();
@@ -77,7 +90,7 @@ private:
     void open() {
         if (halt_) return ended_ ? kernel_.stop() : end_by_halt();
         if (!iut_->is_due()) return;
-        tester_->silence(kernel_.now(), Duration{0});
+        tester_->silence(kernel_.now(), added_delay());
         if (tester_->outcome()) return;
         input_.order = iut_->buffers_inputs() ? Order::racing : Order::first;
         if (input_.order == Order::first || tester_->may_race(input_)) send();
@@ -89,10 +102,10 @@ private:
         if (timelocked_at_) tester_->iut_is_timelocked(*std::exchange(timelocked_at_, {}));
         judge_outputs();
         if (ended_) {
-            observer_.ended(*tester_->outcome(), *ended_);
+            tell_ending(*tester_->outcome());
             return kernel_.stop();
         }
-        tester_->silence(now, Duration{0});
+        tester_->silence(now, added_delay());
         const Decision decision = tester_->outcome() ? Decision{} : tester_->next(now);
         if (tester_->outcome()) return conclude();
 
@@ -111,6 +124,7 @@ private:
 
     void send() {
         input_.at = kernel_.now();
+        input_.slack = added_delay();
         settled_.set(input_.at);
         if (exit_) {
             return end(
@@ -142,7 +156,7 @@ private:
         const Instant now = kernel_.now();
         if (tester_->outcome()->cause != Cause::missing) return end(*tester_->outcome());
         ended_ = now;
-        observer_.ended(*tester_->outcome(), now);
+        tell_ending(*tester_->outcome());
         settled_.set(now + std::max(grace_, now - last_event_));
     }
 
@@ -160,7 +174,7 @@ private:
 
     void end(const Outcome& outcome) {
         ended_ = kernel_.now();
-        observer_.ended(outcome, *ended_);
+        tell_ending(outcome);
         kernel_.stop();
     }
 

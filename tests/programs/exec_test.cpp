@@ -126,7 +126,8 @@ BOOST_AUTO_TEST_CASE(no_child_outlives_a_killed_horolog) {
 }
 
 BOOST_AUTO_TEST_CASE(an_outside_server_is_refused, *needs_python()) {
-    const Run run = shell(python + " '" + script("outside.py") + "' serve");
+    const std::string outside = python + " '" + script("outside.py") + "'";
+    const Run run = shell(outside + " serve horolog exec -- " + outside + " call");
     BOOST_TEST(run.out == "ConnectionRefusedError\nnothing arrived\n");
     BOOST_TEST(run.says("was refused the server at 127.0.0.1:"), run.err);
     BOOST_TEST(run.says("--clock wall"));

@@ -145,7 +145,7 @@ void Lifecycle::bury(Process& process) {
     machine_.processes.remove_if([&](const Process& other) { return &other == &process; });
 
     wake_changed_futexes(machine_);
-    machine_.scheduler.announce(Topic::exit);
+    machine_.scheduler.announce(Topic::child);
     machine_.scheduler.announce(Topic::progress);
     machine_.signals_sent = true;
 }

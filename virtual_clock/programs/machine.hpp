@@ -67,6 +67,8 @@ struct Process {
     /// If not, it surely has no signal pending.
     bool may_have_signals = false;
     bool is_stopped = false;
+    /// The stop signal, or SIGCONT, that a wait of its parent has yet to report.
+    int unreported_signal = 0;
 };
 
 struct Thread {
@@ -144,7 +146,7 @@ struct Machine {
 
     /// Whether any process may have been sent a signal since we last looked.
     bool signals_sent = false;
-    /// Whether a program has ever sent a SIGKILL. If not, a death by it is no program's doing.
+    /// Whether a program has ever sent or ordered a SIGKILL. If not, one came from outside.
     bool kill_sent = false;
     /// Whether bytes may be on their way through a pseudo-terminal, which the kernel delivers late.
     bool terminal_written = false;

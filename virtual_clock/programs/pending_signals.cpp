@@ -1,5 +1,7 @@
 #include "virtual_clock/programs/pending_signals.hpp"
 
+#include <bit>
+
 namespace horolog::programs {
 namespace {
 
@@ -42,7 +44,7 @@ void notice_signals(Machine& machine, Process& process) {
     SignalSet all = unclaimed;
     std::optional<Dispositions> dispositions;
     std::vector<TaskId> takers;
-    bool is_stopped = false;
+    SignalSet stops = 0;
     for (const Thread* thread : process.threads) {
         const SignalSet pending = unclaimed | thread->tracee.own_signals();
         all |= pending;
@@ -50,7 +52,7 @@ void notice_signals(Machine& machine, Process& process) {
         SignalSet taken = thread->call ? pending & thread->call->awaited_signals : 0;
         if (const SignalSet open = pending & ~blocked_signals(*thread); open != 0) {
             if (!dispositions) dispositions = signal_dispositions(process.id);
-            is_stopped = is_stopped || (open & stopping(*dispositions)) != 0;
+            stops |= open & stopping(*dispositions);
             taken |= open & interrupting(*dispositions);
         }
         if (taken != 0) takers.push_back(thread->task);
@@ -59,8 +61,12 @@ void notice_signals(Machine& machine, Process& process) {
     // The first thread to run takes what was sent to the process, and that should be the leader.
     for (std::size_t left = takers.size(); left > 0; --left) machine.scheduler.hurry(takers[left - 1]);
 
-    if (process.is_stopped && !is_stopped) machine.scheduler.announce(Topic::continuation);
-    process.is_stopped = is_stopped;
+    if (process.is_stopped != (stops != 0)) {
+        process.is_stopped = stops != 0;
+        process.unreported_signal = stops != 0 ? std::countr_zero(stops) + 1 : SIGCONT;
+        machine.scheduler.announce(Topic::continuation);
+        machine.scheduler.announce(Topic::child);
+    }
     process.may_have_signals = all != 0;
     update_signal_files(machine, process, all);
 }

@@ -22,8 +22,8 @@ using TaskId = std::uint64_t;
 /// Something that tasks wait for and that no descriptor shows.
 enum class Topic : std::uint8_t {
     none,
-    /// A process has ended.
-    exit,
+    /// A process has ended, stopped or gone on.
+    child,
     /// A stopped process may go on.
     continuation,
     /// Any task has run. This serves for whatever can only be found out by trying.

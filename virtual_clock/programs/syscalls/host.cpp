@@ -48,18 +48,24 @@ Outcome get_affinity(Call& call) {
     return result(sizeof only_core_0);
 }
 
+Outcome control_process(Call& call) {
+    // One of the others would lock us out of its memory, and one would give it the real counter.
+    if (call.integer(0) != PR_SET_PDEATHSIG) return result(0);
+    if (call.integer(1) == SIGKILL) call.machine.kill_sent = true;
+    return pass();
+}
+
 }  // namespace
 
 void add_host(Rules& rules) {
-    const Handler pretend = [](Call&) { return result(0); };
     rules.add({SYS_getrandom}, get_random);
     rules.add({SYS_sysinfo}, get_system_information);
     rules.add({SYS_getcpu}, get_core);
     rules.add({SYS_sched_getaffinity}, get_affinity);
-    rules.add({SYS_sched_setaffinity}, pretend);
-    // The first would lock us out of its memory, and the second would give it the real counter.
-    rules.add_if({SYS_prctl, 0, UINT32_MAX, PR_SET_DUMPABLE}, pretend);
-    rules.add_if({SYS_prctl, 0, UINT32_MAX, PR_SET_TSC}, pretend);
+    rules.add({SYS_sched_setaffinity}, [](Call&) { return result(0); });
+    for (const Word option : {PR_SET_DUMPABLE, PR_SET_TSC, PR_SET_PDEATHSIG}) {
+        rules.add_if({SYS_prctl, 0, UINT32_MAX, option}, control_process);
+    }
     // Old kernels lack these, so programs have another way.
     rules.add({SYS_rseq, SYS_io_uring_setup, SYS_io_setup, SYS_userfaultfd, SYS_perf_event_open,
                SYS_futex_waitv, futex_wake_call, futex_wait_call, futex_requeue_call},

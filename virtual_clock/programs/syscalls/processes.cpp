@@ -32,16 +32,44 @@ Outcome set_exit_word(Call& call) {
 }
 
 Outcome no_child_yet(int options) {
-    return (options & WNOHANG) != 0 ? fruitless(0) : wait({.topic = Topic::exit}, restart_if_asked);
+    return (options & WNOHANG) != 0 ? fruitless(0) : wait({.topic = Topic::child}, restart_if_asked);
 }
 
 void hide_usage(const Call& call, Word address) {
     if (address != 0) call.tracee.write(address, rusage{});
 }
 
+/// The kernel never sees a process stop, so we report that, and its going on, ourselves. `wanted` is
+/// an id as wait4 takes it. The result names no process if there is nothing to report.
+siginfo_t take_job_change(const Call& call, pid_t wanted, int options) {
+    siginfo_t change{};
+    for (Process& child : call.machine.processes) {
+        if (child.parent != &call.process || child.unreported_signal == 0 ||
+            (options & (child.is_stopped ? WSTOPPED : WCONTINUED)) == 0) {
+            continue;
+        }
+        const pid_t group = wanted == 0 ? inner_group(call.process.id) : -wanted;
+        if (wanted != -1 && wanted != inner_id(child.id) && group != inner_group(child.id)) continue;
+        change.si_signo = SIGCHLD;
+        change.si_code = child.is_stopped ? CLD_STOPPED : CLD_CONTINUED;
+        change.si_pid = inner_id(child.id);
+        change.si_status = child.unreported_signal;
+        if ((options & WNOWAIT) == 0) child.unreported_signal = 0;
+        break;
+    }
+    return change;
+}
+
 Outcome wait_for_child(Call& call) {
-    const long child = call.execute_with(2, call.arguments[2] | WNOHANG);
-    if (child == 0) return no_child_yet(call.integer(2));
+    long child = call.execute_with(2, (call.arguments[2] | WNOHANG) & ~Word{WCONTINUED});
+    if (child == 0) {
+        const siginfo_t change = take_job_change(call, call.integer(0), call.integer(2));
+        child = change.si_pid;
+        if (child == 0) return no_child_yet(call.integer(2));
+        const int status =
+            change.si_code == CLD_STOPPED ? W_STOPCODE(change.si_status) : __W_CONTINUED;
+        if (call.arguments[1] != 0) call.tracee.write(call.arguments[1], status);
+    }
     if (child > 0) hide_usage(call, call.arguments[3]);
     return result(child);
 }
@@ -51,7 +79,11 @@ Outcome wait_for_child_information(Call& call) {
     arguments[2] = call.lend(siginfo_t{});
     arguments[3] |= WNOHANG;
     if (const long failure = call.tracee.execute(call.number, arguments)) return result(failure);
-    const auto child = call.tracee.read<siginfo_t>(arguments[2]);
+    auto child = call.tracee.read<siginfo_t>(arguments[2]);
+    if (const int kind = call.integer(0); child.si_pid == 0 && kind != P_PIDFD) {
+        const pid_t id = call.integer(1);
+        child = take_job_change(call, kind == P_ALL ? -1 : kind == P_PID ? id : -id, call.integer(3));
+    }
     if (call.arguments[2] != 0) call.tracee.write(call.arguments[2], child);
     if (child.si_pid != 0) {
         hide_usage(call, call.arguments[4]);

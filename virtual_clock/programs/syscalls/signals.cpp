@@ -12,12 +12,12 @@ namespace {
 
 /// The sender yields, so that a signal to its own process goes to the thread that should get it.
 Outcome send_signal(Call& call) {
-    const long outcome = call.execute();
     const bool names_thread = call.number == SYS_tgkill || call.number == SYS_rt_tgsigqueueinfo;
     const int signal = call.integer(names_thread ? 2 : 1);
+    if (signal == SIGKILL) call.machine.kill_sent = true;
+    const long outcome = call.execute();
     // Signal 0 asks whether a process still exists.
     if (signal == 0) return fruitless(outcome);
-    if (signal == SIGKILL) call.machine.kill_sent = true;
     call.machine.signals_sent = true;
     return {.kind = Outcome::Kind::result, .value = outcome, .yields = true};
 }

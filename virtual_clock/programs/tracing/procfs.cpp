@@ -53,6 +53,10 @@ pid_t inner_id(pid_t thread) {
     return std::stoi(status_field(read_proc(fmt::format("{}/status", thread)), "NSpid"));
 }
 
+pid_t inner_group(pid_t thread) {
+    return std::stoi(status_field(read_proc(fmt::format("{}/status", thread)), "NSpgid"));
+}
+
 Dispositions signal_dispositions(pid_t thread) {
     const std::string status = read_proc(fmt::format("{}/status", thread));
     return {std::stoull(status_field(status, "SigIgn"), nullptr, 16),

@@ -21,6 +21,8 @@ std::string thread_name(pid_t thread);
 
 /// The id by which the thread knows itself.
 pid_t inner_id(pid_t thread);
+/// The same for its process group.
+pid_t inner_group(pid_t thread);
 
 /// Bit n - 1 stands for signal n.
 using SignalSet = std::uint64_t;

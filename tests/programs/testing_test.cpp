@@ -1,0 +1,146 @@
+// A program as the IUT of the test and replay commands.
+#include "tests/programs/needs.hpp"
+
+namespace horolog::testing {
+namespace {
+
+struct Light : Scratch {
+    Light() {
+        std::filesystem::copy(source_dir() / "iut_examples/light/model.xml", folder() / "light.xml");
+        std::filesystem::copy(script("light.py"), folder());
+        write("light.trn", "input touch(); output off(), dim(), bright();\n"
+                           "precision 1000000; timeout 3600;\n");
+    }
+
+    Run test(const std::string& rest) const {
+        return shell("horolog test light.xml --interface light.trn --json " + rest);
+    }
+
+    /// The script runs first, and then the light in its place.
+    Record test_after(const std::string& lines, const std::string& flags = "") const {
+        write("iut.sh", lines + "\nexec " + python + " light.py\n");
+        return test("--seed 1 " + flags + " -- bash iut.sh").record();
+    }
+
+    static void check(Record result, const std::string& verdict, const std::string& reason) {
+        BOOST_TEST(result["verdict"] == verdict, result["reason"]);
+        BOOST_TEST(result["reason"].find(reason) != std::string::npos, result["reason"]);
+    }
+};
+
+BOOST_FIXTURE_TEST_SUITE(a_program_under_test, Light, *needs_python())
+
+BOOST_AUTO_TEST_CASE(passes_with_no_tolerance_and_no_flush) {
+    const Run run = test("--seeds 1..6 --jobs 2 --check-determinism -- " + python + " light.py");
+    BOOST_TEST(run.code == 0, run.out << run.err);
+    BOOST_TEST(run.err == "");
+    BOOST_TEST(std::stoi(run.records().at(5).at("outputs")) > 100);
+}
+
+BOOST_AUTO_TEST_CASE(fails_and_replays_from_another_folder) {
+    const Record failure = test_after("", "--iut-set TSW=5 --trace out/failure.jsonl");
+    check(failure, "fail", "is not allowed");
+    const Record again = shell("cd out; horolog replay failure.jsonl --json").record();
+    BOOST_TEST(again.at("digest") == failure.at("digest"));
+    BOOST_TEST(shell("horolog replay out/failure.jsonl -- " + python + " light.py").code == 0);
+}
+
+BOOST_AUTO_TEST_CASE(starts_in_the_folder_of_its_bench) {
+    write("bench/start.sh", "[ $MODE,$1,$(date +%F) = on,,2030-06-01 ] && exec " + python +
+                                " ../light.py");
+    write("bench/horolog.toml", R"(
+        model = "../light.xml"
+        interface = "../light.trn"
+        start_date = "2030-06-01"
+        [iut]
+        command = ["sh", "start.sh", ""]
+        environment = { MODE = "on" })");
+    BOOST_TEST(horolog({"test", "bench", "--trace", "run.jsonl"}).code == 0);
+    BOOST_TEST(horolog({"replay", "run.jsonl"}).code == 0);
+}
+
+BOOST_AUTO_TEST_CASE(has_time_zero_at_its_ready_line) {
+    const std::string slow_start = "echo starting; sleep 30; echo up";
+    check(test_after(slow_start, "--ready up"), "pass", "");
+    check(test_after("sleep 30"), "fail", "");
+    const Run never = test("--ready up -- sleep 1d");
+    BOOST_TEST(never.code == 2);
+    BOOST_TEST(never.says("did not print its ready line 'up'"));
+}
+
+BOOST_AUTO_TEST_CASE(is_blamed_for_an_undeclared_line_with_its_text) {
+    check(test_after("echo 'hello there 1'"), "fail", "hello there 1");
+    check(test_after(R"(printf 'bad \xff byte\n')"), "fail", "byte");
+}
+
+BOOST_AUTO_TEST_CASE(logs_its_stderr) {
+    write("iut.sh", "echo noted >&2; exec " + python + " light.py");
+    const Run run = test("-- sh iut.sh");
+    BOOST_TEST(run.code == 0);
+    BOOST_TEST(run.err == "noted\n");
+}
+
+BOOST_AUTO_TEST_CASE(is_blamed_for_a_crash_but_not_for_a_clean_end) {
+    check(test_after("read; exit 3"), "fail", "exited with code 3");
+    check(test_after("read; kill -SEGV $$"), "fail", "signal 11");
+    check(test_after("read; kill -KILL $$"), "fail", "signal 9");
+    check(test_after("exit"), "inconclusive", "exited with code 0");
+}
+
+BOOST_AUTO_TEST_CASE(is_not_blamed_when_it_is_killed_from_outside) {
+    // The program is horolog's grandchild, and is found by the ids of the processes above it.
+    const Run run = shell(R"(
+        mkfifo said
+        horolog test light.xml --interface light.trn --watchdog 1min -- \
+            sh -c 'echo up >&2; while :; do :; done' 2>said &
+        exec <said
+        read
+        run=$(tr -d ' ' </proc/$!/task/$!/children)
+        for child in $(cat /proc/$run/task/$run/children); do
+            [ $(cat /proc/$child/comm) != sh ] || kill -KILL $child
+        done
+        wait $!)");
+    BOOST_TEST(run.code == 3);
+    BOOST_TEST(run.says("killed from outside"), run.out);
+}
+
+BOOST_AUTO_TEST_CASE(that_cannot_start_is_an_error) {
+    const Run run = test("-- ./no-such-program");
+    BOOST_TEST(run.code == 2);
+    BOOST_TEST(run.says("cannot start './no-such-program'"));
+    const Run untraced = shell("'" + built("misbehave") + "' without ptrace " +
+                               "horolog test light.xml --interface light.trn -- cat");
+    BOOST_TEST(untraced.code == 2);
+    BOOST_TEST(untraced.says("ptrace is forbidden here"));
+}
+
+BOOST_AUTO_TEST_CASE(that_cannot_be_simulated_is_inconclusive) {
+    const std::string misbehave = "'" + built("misbehave") + "'";
+    check(test_after(misbehave + " loop", "--watchdog 1s"), "inconclusive", "'spinner'");
+    check(test_after(misbehave + " block", "--watchdog 1s"), "inconclusive", "in openat");
+}
+
+BOOST_AUTO_TEST_CASE(is_not_blamed_for_time_that_it_was_charged) {
+    write("iut.py", "import time\nfor _ in range(101_000): time.time()\nimport light\n");
+    const Run run = test("--seed 1 --duration 5min -- " + python + " -B iut.py");
+    check(run.record(), "pass", "");
+    BOOST_TEST(run.says("busy loops were charged"));
+}
+
+BOOST_AUTO_TEST_CASE(is_not_blamed_after_it_was_refused_an_outside_server) {
+    write("iut.sh", "exec 3<>/dev/tcp/127.0.0.1/$1 || exit 1");
+    const Run run = shell(python + " '" + script("outside.py") +
+                          "' serve horolog test light.xml --interface light.trn -- bash iut.sh");
+    BOOST_TEST(run.out.starts_with("INCONCLUSIVE"), run.out);
+    BOOST_TEST(run.out.find("--clock wall") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(that_buffers_its_output_gets_a_hint) {
+    BOOST_TEST(test("--seed 1 -- sh -c '" + python + " light.py | cat'").says("flush after each line"));
+    BOOST_TEST(test("--seed 1 -- sh -c 'read x; printf dim; cat >/dev/null'").says("never ended the line 'dim'"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace horolog::testing
