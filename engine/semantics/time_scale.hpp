@@ -6,19 +6,11 @@
 #include <optional>
 #include <vector>
 
+#include "engine/semantics/window.hpp"
 #include "engine/zones/zone.hpp"
 #include "models/interface/specification.hpp"
 
 namespace horolog {
-
-/// Both ends are included.
-struct Window {
-    Instant earliest;
-    Instant latest;
-
-    static Window at(Instant instant) { return {instant, instant}; }
-    bool contains(Instant instant) const { return earliest <= instant && instant <= latest; }
-};
 
 /// 1,000 times the model's largest clock bound, within the limit on time.
 Duration default_duration(const Specification& specification);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/semantics/window.hpp"
 #include "models/interface/alphabet.hpp"
 
 namespace horolog {
@@ -20,14 +21,28 @@ enum class Order : std::uint8_t {
     racing,
 };
 
+/// Delay that horolog itself has added by some time. It widens stamps as tolerance does.
+struct Slack {
+    Slack() = default;
+    Slack(Duration both) : input{both}, output{both} {}
+
+    Duration input{0};
+    Duration output{0};
+    /// Never decreases. What it gains also delays the inputs that may still be on their way.
+    Duration stall{0};
+
+    bool operator==(const Slack&) const = default;
+};
+
 struct Event {
     Instant at;
     Direction direction = Direction::input;
     std::string name;
     std::vector<std::int32_t> values;
     Order order = Order::settled;
-    /// Delay that horolog itself had added by then. It widens the stamp as tolerance does.
-    Duration slack{0};
+    Slack slack;
+    /// How often it reached the other side: 0 if a link lost it, and 2 if one repeated it.
+    std::uint8_t copies = 1;
 
     std::string text() const { return action_text(name, values); }
 };
@@ -37,6 +52,10 @@ struct Event {
 struct Tolerance {
     Duration input{0};
     Duration output{0};
+    /// When the IUT began to follow its model.
+    Window start;
+    /// Events may have other than one copy. Each side must then be able to run alone.
+    bool lossy = false;
 
     bool is_zero() const { return input == Duration{0} && output == Duration{0}; }
 };

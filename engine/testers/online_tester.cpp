@@ -10,6 +10,8 @@ using Kind = Strategy::Kind;
 
 /// After so many inputs in one instant the tester lets a unit pass, if the environment may.
 constexpr int longest_burst = 16;
+/// Each input that may still be on its way multiplies the states.
+constexpr std::size_t most_pending = 6;
 constexpr int most_draws = 6;
 /// Unless a deadline presses, the search for an input that fits stops here, and resumes later.
 constexpr int most_checks = 500;
@@ -24,7 +26,7 @@ OnlineTester::OnlineTester(const Specification& specification, const OnlineOptio
       scale_{specification, options.tick, options.duration},
       chooser_{options.strategy, scale_, random_} {}
 
-void OnlineTester::silence(Instant now, Duration slack) {
+void OnlineTester::silence(Instant now, const Slack& slack) {
     if (std::exchange(slack_, slack) != slack) checked_ = false;
     judge_.silence(now, slack);
 }
@@ -72,6 +74,10 @@ void OnlineTester::survey(Instant now, bool with_marks) {
     prospect_.survey(judge_, scale_, {now, end_}, with_marks);
     if (now == last_input_ && inputs_in_instant_ >= longest_burst) {
         prospect_.postpone(now, now + judge_.specification().unit);
+    }
+    if (const auto& pending = judge_.iut_side().pending(); pending.size() >= most_pending) {
+        prospect_.postpone(now,
+                           pending.front().window.latest + judge_.blur().output + scale_.tick());
     }
 }
 

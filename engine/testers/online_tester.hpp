@@ -23,7 +23,7 @@ public:
 
     Decision next(Instant now) override;
     void observe(const Event& event) override;
-    void silence(Instant now, Duration slack) override;
+    void silence(Instant now, const Slack& slack) override;
 
 private:
     enum class Status : std::uint8_t {
@@ -55,7 +55,7 @@ private:
     Action action_;
     /// Nothing that the plan rests on has changed since it was checked.
     bool checked_ = false;
-    Duration slack_{0};
+    Slack slack_;
     bool any_event_ = false;
     Instant last_input_;
     int inputs_in_instant_ = 0;

@@ -26,6 +26,7 @@ enum class Cause : std::uint8_t {
     missed_input,
     model_deadlock,
     iut_ended,
+    tester_late,
     no_events,
     nondeterminism,
     limit,

@@ -15,6 +15,8 @@ void Prospect::survey(Judge& judge, const TimeScale& scale, Window test, bool wi
     offers_.clear();
     values_.clear();
     marks_.clear();
+    input_blur_ = judge.blur().input;
+    margin_ = 2 * std::max(input_blur_, judge.blur().output);
     judge.look(test.earliest, test.latest);
     survey_iut(judge, test, with_marks);
 
@@ -24,6 +26,7 @@ void Prospect::survey(Judge& judge, const TimeScale& scale, Window test, bool wi
         send_by_ = std::min(send_by_, environment);
     }
     survey_offers(judge, scale, test, with_marks);
+    if (send_by_ != Instant::max()) send_by_ -= margin_;
 }
 
 void Prospect::survey_iut(Judge& judge, Window test, bool with_marks) {
@@ -59,10 +62,12 @@ void Prospect::survey_offers(Judge& judge, const TimeScale& scale, Window test, 
     const auto on_step = [&](const Step& step) {
         std::optional<Window> window = scale.window(step.source, tracker.frontier(), end);
         if (!window || window->latest < test.earliest) return;
-        window->earliest = std::max(window->earliest, test.earliest);
         const Instant closes = tracker.frontier() + Duration{step.source.at(time_clock, 0).last()};
         const bool open_ended = closes >= tracker.horizon() && send_by_ == Instant::max();
         if (open_ended) window->latest = end;
+        window =
+            keep_margin(*window, window->earliest > tracker.frontier(),
+                        !open_ended && std::min(closes, send_by_) <= test.latest, test.earliest);
         if (with_marks && (offers_.empty() || offers_.back().window.earliest != window->earliest ||
                            offers_.back().window.latest != window->latest)) {
             mark(tracker, step.source, test);
@@ -75,10 +80,22 @@ void Prospect::survey_offers(Judge& judge, const TimeScale& scale, Window test, 
     });
 }
 
+/// Stays clear of the environment's own bounds, so that the IUT sees them kept too.
+Window Prospect::keep_margin(Window window, bool opens, bool closes, Instant now) const {
+    Window inner{window.earliest + (opens ? margin_ : Duration{0}),
+                 window.latest - (closes ? margin_ : Duration{0})};
+    if (inner.earliest > inner.latest) {
+        const Instant middle = window.earliest + (window.latest - window.earliest) / 2;
+        inner = Window::at(opens ? middle : now);
+    }
+    return {std::max(inner.earliest, now), std::max(inner.latest, now)};
+}
+
 void Prospect::mark(const Tracker& tracker, ZoneView zone, Window test) {
-    for (const std::int64_t offset :
-         {-zone.at(0, time_clock).value(), zone.at(time_clock, 0).value()}) {
-        const Instant at = tracker.frontier() + Duration{offset};
+    // An input surely comes before an edge only if all of its window does.
+    for (const Duration offset : {-Duration{zone.at(0, time_clock).value()} - input_blur_,
+                                  Duration{zone.at(time_clock, 0).value()}}) {
+        const Instant at = tracker.frontier() + offset;
         if (at > test.earliest && at <= test.latest && at < tracker.horizon()) marks_.push_back(at);
     }
 }

@@ -34,7 +34,7 @@ public:
     /// Times at which a guard of either side turns true or false, in no order.
     const std::vector<Instant>& marks() const { return marks_; }
 
-    /// The tester itself must have acted by then. Instant::max() if nothing in sight binds it.
+    /// The tester should have acted by then. Instant::max() if nothing in sight binds it.
     Instant send_by() const { return send_by_; }
     /// The IUT must have given an output by then. Instant::max() if nothing in sight binds it.
     Instant output_by() const { return output_by_; }
@@ -44,11 +44,15 @@ public:
 private:
     void survey_iut(Judge& judge, Window test, bool with_marks);
     void survey_offers(Judge& judge, const TimeScale& scale, Window test, bool with_marks);
+    Window keep_margin(Window window, bool opens, bool closes, Instant now) const;
     void mark(const Tracker& tracker, ZoneView zone, Window test);
 
     std::vector<Offer> offers_;
     std::vector<std::int32_t> values_;
     std::vector<Instant> marks_;
+    /// How far the gap between two events, as the IUT sees it, may differ from ours.
+    Duration margin_{0};
+    Duration input_blur_{0};
     Instant send_by_;
     Instant output_by_;
     bool has_outputs_ = false;

@@ -32,8 +32,8 @@ public:
     /// after the outcome can only make its explanation better.
     virtual void observe(const Event& event) = 0;
 
-    /// No further output has come before `now`. `slack` is as in Event.
-    virtual void silence(Instant now, Duration slack) = 0;
+    /// No further output has come before `now`.
+    virtual void silence(Instant now, const Slack& slack) = 0;
 
     /// The IUT, a model, can go no further than `at`. That may be the specification's fault too.
     virtual void iut_is_timelocked(Instant at) = 0;

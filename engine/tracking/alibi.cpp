@@ -6,10 +6,10 @@
 
 namespace horolog {
 
-Alibi::Alibi(const Specification& specification)
+Alibi::Alibi(const Specification& specification, Window start)
     : semantics_{specification, Scope::iut},
       uptake_{semantics_},
-      tracker_{Tracker{semantics_, semantics_.initial_set()}} {}
+      tracker_{Tracker::starting(semantics_, start)} {}
 
 void Alibi::attempt(const std::function<bool()>& follow) {
     try {
@@ -26,6 +26,10 @@ void Alibi::wait(Instant until) {
         if (impasse) lapsed_ = impasse->deadline;
         return !impasse;
     });
+}
+
+void Alibi::hold_up(Duration by) {
+    if (tracker_) tracker_->hold_up(by);
 }
 
 void Alibi::input(const Action& action, Window window, Order order) {

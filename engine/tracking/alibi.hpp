@@ -15,7 +15,7 @@ namespace horolog {
 
 class Alibi {
 public:
-    explicit Alibi(const Specification& specification);
+    Alibi(const Specification& specification, Window start);
     Alibi(const Alibi&) = delete;
     Alibi& operator=(const Alibi&) = delete;
 
@@ -26,6 +26,7 @@ public:
     const std::optional<Tracker::Pending>& unready_input() const { return unready_; }
 
     void wait(Instant until);
+    void hold_up(Duration by);
     /// Any input that outputs may overtake counts as racing.
     void input(const Action& action, Window window, Order order);
     void output(const Action& action, Window window);

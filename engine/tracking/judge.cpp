@@ -13,17 +13,18 @@ namespace horolog {
 Judge::Judge(const Specification& specification, Tolerance tolerance)
     : specification_{specification},
       tolerance_{tolerance},
-      environment_semantics_{
-          specification, sides_are_independent(specification) ? Scope::environment : Scope::whole},
+      environment_semantics_{specification, tolerance.lossy || sides_are_independent(specification)
+                                                ? Scope::environment
+                                                : Scope::whole},
       iut_semantics_{specification,
                      iut_side_stands_alone(specification) ? Scope::iut : Scope::iut_in_whole},
-      environment_{environment_semantics_, environment_semantics_.initial_set()},
+      environment_{Tracker::starting(environment_semantics_, tolerance.start)},
       uptake_{iut_semantics_},
       slice_{iut_semantics_.empty_set()} {
     if (iut_semantics_.view().scope() == Scope::iut) {
-        iut_.emplace(iut_semantics_, iut_semantics_.initial_set());
+        iut_ = Tracker::starting(iut_semantics_, tolerance.start);
     } else if (!specification.partition.iut_dependence) {
-        alibi_.emplace(specification);
+        alibi_.emplace(specification, tolerance.start);
     }
 }
 
@@ -54,9 +55,14 @@ bool Judge::resolve(const Event& event) {
            action_.values.size() == specification_.alphabet[action_.symbol].carries.size();
 }
 
-void Judge::silence(Instant now, Duration slack) {
+void Judge::silence(Instant now, const Slack& slack) {
+    if (const Duration stall = slack.stall - slack_.stall; stall > Duration{0}) {
+        if (iut_) iut_->hold_up(stall);
+        if (alibi_) alibi_->hold_up(stall);
+        if (!environment_is_alone()) environment_.hold_up(stall);
+    }
     slack_ = slack;
-    const Instant until = now - tolerance_.output - slack;
+    const Instant until = now - blur().output;
     if (!outcome_ && until > environment_.frontier()) wait(until);
 }
 
@@ -81,11 +87,11 @@ void Judge::wait(Instant until) {
 }
 
 void Judge::input(const Event& event, bool ready) {
-    const Window window{event.at, event.at + tolerance_.input + event.slack};
-    const bool buffered = event.order == Order::racing || !has_exact_stamps();
+    const Window window{event.at, event.at + blur().input};
+    const bool buffered = event.order == Order::racing || !has_exact_stamps() || event.copies != 1;
     if (alibi_) alibi_->input(action_, window, buffered ? Order::racing : event.order);
     if (buffered) {
-        if (iut_) iut_->post(action_, window);
+        for (int copy = 0; iut_ && copy < event.copies; ++copy) iut_->post(action_, window);
         environment_.post(action_, environment_is_alone() ? Window::at(event.at) : window);
         return;
     }
@@ -123,7 +129,9 @@ void Judge::output(const Event& event) {
     }
     if (alibi_) alibi_->output(action_, window);
     if (iut_ && !iut_->take(action_, window)) return explain_output(event, window);
-    if (!environment_.take(action_, window)) explain_refusal(event, window);
+    for (int copy = 0; copy < event.copies && !outcome_; ++copy) {
+        if (!environment_.take(action_, window)) explain_refusal(event, window);
+    }
 }
 
 /// Raises a doubt if a pending input may have reached a state that cannot take it.
@@ -161,12 +169,12 @@ Instant Judge::next_check() const {
         return deadline ? Instant{Duration{deadline->last() + 1}} : tracker.horizon();
     };
     const Instant earliest = iut_ ? std::min(of(*iut_), of(environment_)) : of(environment_);
-    return earliest + tolerance_.output + slack_;
+    return earliest + blur().output;
 }
 
 bool Judge::is_ready_for(const Action& input, Instant at, Order order) {
-    const Instant silent = at - tolerance_.output - slack_;
-    const Window window{at, at + tolerance_.input + slack_};
+    const Instant silent = at - blur().output;
+    const Window window{at, at + blur().input};
     const bool ready = has_exact_stamps()
                            ? uptake_.is_ready_at(iut_side(), input, at, order == Order::first)
                            : uptake_.is_ready_throughout(iut_side(), input, silent, window);

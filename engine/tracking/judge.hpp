@@ -30,7 +30,7 @@ public:
 
     /// Events come in order of time. `ready` says that is_ready_for() has already been asked.
     void observe(const Event& event, bool ready = false);
-    void silence(Instant now, Duration slack);
+    void silence(Instant now, const Slack& slack);
     /// Ends the run inconclusive if some state of the IUT side is a dead end at `at`.
     void check_dead_end(Instant at);
     /// Ends the run, unless it has ended.
@@ -41,7 +41,10 @@ public:
     // For planning.
 
     const Specification& specification() const { return specification_; }
-    Tolerance tolerance() const { return tolerance_; }
+    /// The tolerance together with the slack.
+    Tolerance blur() const {
+        return {tolerance_.input + slack_.input, tolerance_.output + slack_.output};
+    }
     /// The environment alone, or the whole network.
     Tracker& environment() { return environment_; }
     bool environment_is_alone() const;
@@ -69,7 +72,7 @@ private:
     void wait(Instant until);
     void check_pending_inputs(Instant until);
     void doubt(const Action& input, Instant at);
-    bool has_exact_stamps() const { return tolerance_.is_zero() && slack_ == Duration{0}; }
+    bool has_exact_stamps() const { return blur().is_zero(); }
 
     // In blame.cpp.
     void explain_silence(Bound deadline, bool iut_is_stuck);
@@ -91,7 +94,7 @@ private:
     std::optional<Outcome> outcome_;
     /// After a missed deadline, the outputs that would have met it.
     std::vector<Action> awaited_;
-    Duration slack_{0};
+    Slack slack_;
     Action action_;
     StateSet slice_;
 };

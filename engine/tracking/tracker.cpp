@@ -24,6 +24,17 @@ Tracker::Tracker(Semantics& semantics, StateSet start, Instant frontier)
     });
 }
 
+Tracker Tracker::starting(Semantics& semantics, Window start) {
+    StateSet states = semantics.empty_set();
+    semantics.initial_set().for_each([&](State state) {
+        Zone zone{state.zone};
+        zone.release(time_clock);
+        zone.confine(time_clock, 0, (start.latest - start.earliest).count());
+        states.insert(state.row, zone);
+    });
+    return {semantics, std::move(states), start.earliest};
+}
+
 std::optional<Impasse> Tracker::wait(Instant until, const std::function<void()>& on_outlook) {
     for (std::size_t slices = 0; frontier_ < until; ++slices) {
         if (!looked_ || horizon() == frontier_) look(frontier_ + Duration{1}, until);
@@ -39,6 +50,7 @@ std::optional<Impasse> Tracker::wait(Instant until, const std::function<void()>&
 }
 
 void Tracker::advance(Duration by) {
+    can_take_back_ = false;
     if (!anchor_frontier_) {
         std::swap(anchor_, states_);
         anchor_frontier_ = frontier_;
@@ -104,6 +116,7 @@ bool Tracker::take(const Action& action, Window window) {
     const bool is_input = view.alphabet()[action.symbol].direction == Direction::input;
     constexpr std::size_t most_moves_kept = 3;
     bool moved = false;
+    can_take_back_ = false;
     next_.clear();
     from.for_each([&](State state) {
         if (is_input && !has_taken_all(state)) return;
@@ -131,6 +144,11 @@ bool Tracker::take(const Action& action, Window window) {
     std::swap(states_, next_);
     latest_ = std::max(latest_, window.latest);
     start_from_event();
+    if (is_input) {
+        taken_.action = action;
+        taken_.window = window;
+        can_take_back_ = true;
+    }
     return true;
 }
 
@@ -142,7 +160,18 @@ void Tracker::post(const Action& input, Window window) {
     start_from_event();
 }
 
+void Tracker::hold_up(Duration by) {
+    if (can_take_back_) {
+        std::swap(states_, next_);
+        post(taken_.action, taken_.window);
+    }
+    for (Pending& input : pending_) input.window.latest += by;
+    for (Pending& input : anchor_pending_) input.window.latest += by;
+    if (!pending_.empty()) looked_.reset();
+}
+
 void Tracker::start_from_event() {
+    can_take_back_ = false;
     looked_.reset();
     anchor_frontier_.reset();
 }

@@ -38,6 +38,9 @@ public:
     /// `start` holds states at `frontier` or later. Copies of a tracker share the semantics.
     Tracker(Semantics& semantics, StateSet start, Instant frontier = {});
 
+    /// The initial state, entered at some time within `start`.
+    static Tracker starting(Semantics& semantics, Window start);
+
     Semantics& semantics() const { return *semantics_; }
     Instant frontier() const { return frontier_; }
     const std::vector<Pending>& pending() const { return pending_; }
@@ -62,6 +65,9 @@ public:
 
     /// An input that later outputs may have overtaken.
     void post(const Action& input, Window window);
+
+    /// Lets the pending inputs arrive so much later, and one that was taken just now.
+    void hold_up(Duration by);
 
     /// A copy that takes outputs to be hidden, to see what may happen before they are observed.
     Tracker with_unseen_outputs() const;
@@ -109,6 +115,9 @@ private:
     StateSet snapshot_;
     Instant snapshot_frontier_;
     StateSet next_;
+    /// An input that has just been taken, while `next_` still holds the set from before it.
+    Pending taken_;
+    bool can_take_back_ = false;
     std::vector<std::int32_t> row_;
     Zone from_;
     Zone zone_;

@@ -124,6 +124,10 @@ public:
 
     void output_event(std::string name, const sc_core::sc_event& event);
 
+    /// How long `length` really lasts on a clock with the drift that the bench gives this IUT. Use
+    /// it for the period of the module's clock.
+    sc_core::sc_time drifted(const sc_core::sc_time& length);
+
 private:
     friend class detail::ModuleIut;
     using Values = detail::Handler::Values;

@@ -49,7 +49,8 @@ TestResult test(const TestOptions& options, const Implementation& iut) {
     Bench bench;
     apply_target(bench, options.target);
     apply(bench, settings_of(options), {});
-    bench.iut = {.settings = options.iut_set};
+    bench.iuts = {{.settings = options.iut_set}};
+    bench.links.clear();
     const Setup setup{std::move(bench)};
     return finish(setup, plan_test(setup, in_process_iut(iut), options.seed.value_or(draw_seed())),
                   {.trace = options.trace});

@@ -1,26 +1,23 @@
 #include "sim/bench/bench.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include "engine/testers/strategy.hpp"
 #include "models/interface/time_text.hpp"
-#include "sim/bench/keys.hpp"
+#include "sim/bench/link_keys.hpp"
 #include "sim/programs/date_text.hpp"
 
 namespace horolog {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = Setting::Kind;
 
-std::vector<Signature> read_signatures(const Setting& setting) {
-    std::vector<Signature> all;
-    for (const Setting& item : setting.as_list()) {
-        const std::vector<Signature> some = parse_signatures(item.as_text(), item.where);
-        all.insert(all.end(), some.begin(), some.end());
-    }
-    return all;
-}
+constexpr std::size_t most_bench_files = 32;
+constexpr std::size_t most_iuts = 256;
 
 void apply_preamble(Bench& bench, const std::string& path) {
     Preamble preamble = read_preamble(path);
@@ -32,57 +29,39 @@ void apply_preamble(Bench& bench, const std::string& path) {
     bench.duration.reset();
 }
 
-std::vector<std::string> read_command(const Setting& setting) {
-    if (setting.kind != Kind::list || setting.items.empty()) {
-        throw InputError{setting.where, "a command is a list of words",
-                         R"(write command = ["python3", "light.py"])"};
+void apply_file(Bench& bench, const fs::path& path) {
+    bench.sources.push_back(path);
+    apply(bench, read_toml(path), path.parent_path());
+}
+
+void apply_base(Bench& bench, const Setting& base, const fs::path& folder) {
+    if (bench.sources.size() >= most_bench_files) {
+        throw InputError{
+            base.where,
+            fmt::format("the bases form a cycle, or a chain of over {} files", most_bench_files)};
     }
-    std::vector<std::string> words;
-    for (const Setting& word : setting.as_list()) words.push_back(word.as_text());
-    return words;
+    apply_file(bench, read_path(base, folder));
 }
 
-void apply_iut(IutSpec& iut, const Setting& table, const fs::path& folder, UnknownKeys unknown) {
-    bool replaced = false;
-    const auto replace = [&](IutSpec::Kind kind, const Setting& source) {
-        if (std::exchange(replaced, true)) {
-            throw InputError{source.where, "an IUT is a model, a library or a command, not several"};
-        }
-        // The old IUT's settings mean nothing to a new one, but a mended program starts as before.
-        if (kind != IutSpec::Kind::program) {
-            iut = {kind, read_path(source, folder)};
-            return;
-        }
-        iut = {.kind = kind, .program = iut.program};
-        iut.program.command = read_command(source);
-        iut.program.directory = folder.empty() ? "." : folder;
+/// Adds it if need be.
+IutSpec& iut_named(Bench& bench, const std::string& name, const SourceLocation& where) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
     };
-    const auto program = [&](const Setting& setting) -> ProgramSpec& {
-        if (iut.kind == IutSpec::Kind::program) return iut.program;
-        throw InputError{setting.where, "'" + setting.key + "' is for an IUT that is a command"};
-    };
-    read_keys(table, unknown,
-              {{"model", [&](auto& path) { replace(IutSpec::Kind::model, path); }},
-               {"library", [&](auto& path) { replace(IutSpec::Kind::library, path); }},
-               {"command", [&](auto& words) { replace(IutSpec::Kind::program, words); }},
-               {"directory", [&](auto& path) { program(path).directory = read_path(path, folder); }},
-               {"environment", [&](auto& all) { read_assignments(all, program(all).environment); }},
-               {"ready", [&](auto& line) { program(line).ready = line.as_text(); }},
-               {"system", [&](auto& line) { iut.system = line.as_text(); }},
-               {"set", [&](auto& values) { read_assignments(values, iut.settings); }}});
-}
-
-void require_virtual_clock(const Setting& setting) {
-    if (setting.as_text() == "virtual") return;
-    throw InputError{setting.where, "the clock '" + setting.text + "' is not supported",
-                     "the only clock is 'virtual'"};
-}
-
-void add_assignments(Setting& parent, const std::map<std::string, std::string>& values,
- const std::string& key = "set") {
-    for (const auto& [name, value] : values) {
-        parent.item(key, Kind::table).items.push_back(Setting::of(name, value));
+    if (name.empty() || name == tester_name || !std::ranges::all_of(name, is_plain)) {
+        throw InputError{where, fmt::format("an IUT cannot be called '{}'", name),
+                         "use letters, digits, '_' and '-', and not 'tester'"};
     }
+    const auto place = std::ranges::lower_bound(bench.iuts, name, {}, &IutSpec::name);
+    if (place != bench.iuts.end() && place->name == name) return *place;
+    if (bench.iuts.size() == most_iuts)
+        throw InputError{where, fmt::format("the bench is over the limit of {} IUTs", most_iuts)};
+    return *bench.iuts.insert(place, {name, where});
+}
+
+bool read_clock(const Setting& setting) {
+    if (setting.as_text() == "virtual" || setting.text == "wall") return setting.text == "wall";
+    throw InputError{setting.where, "the clock is 'virtual' or 'wall', not '" + setting.text + "'"};
 }
 
 }  // namespace
@@ -92,29 +71,66 @@ void apply(Bench& bench, const Setting& table, const fs::path& folder, UnknownKe
         parse_strategy(setting.as_text(), setting.where);
         bench.strategy = setting.text;
     };
-    read_keys(table, unknown,
-              {{"model", [&](auto& path) { bench.model = read_path(path, folder); }},
-               {"system", [&](auto& line) { bench.overrides.system = line.as_text(); }},
-               {"set", [&](auto& values) { read_assignments(values, bench.overrides.constants); }},
-               {"interface", [&](auto& path) { apply_preamble(bench, read_path(path, folder)); }},
-               {"inputs", [&](auto& list) { bench.interface.inputs = read_signatures(list); }},
-               {"outputs", [&](auto& list) { bench.interface.outputs = read_signatures(list); }},
-               {"unit", [&](auto& time) { bench.unit = read_positive_time(time); }},
-               {"duration", [&](auto& time) { bench.duration = read_positive_time(time); }},
-               {"resolution", [&](auto& time) { bench.resolution = read_positive_time(time); }},
-               {"tolerance",
-                [&](auto& time) {
-                    bench.tolerance = {read_time(time), read_time(time)};
-                }},
-               {"input_tolerance", [&](auto& time) { bench.tolerance.input = read_time(time); }},
-               {"output_tolerance", [&](auto& time) { bench.tolerance.output = read_time(time); }},
-               {"strategy", read_strategy},
-               {"allow_silent", [&](auto& flag) { bench.allow_silent = flag.as_flag(); }},
-               {"watchdog", [&](auto& time) { bench.watchdog = read_positive_time(time); }},
-               {"start_date",
-                [&](auto& date) { bench.start_date = parse_date(date.as_text(), date.where); }},
-               {"clock", require_virtual_clock},
-               {"iut", [&](auto& iut) { apply_iut(bench.iut, iut, folder, unknown); }}});
+    const auto read_iut = [&](const Setting& iut) {
+        apply_iut(iut_named(bench, iut.key, iut.where), iut, folder, unknown);
+    };
+    read_keys(
+        table, unknown,
+        {{"base", [&](auto& path) { apply_base(bench, path, folder); }},
+         {"model", [&](auto& path) { bench.model = read_path(path, folder); }},
+         {"system", [&](auto& line) { bench.overrides.system = line.as_text(); }},
+         {"set", [&](auto& values) { read_assignments(values, bench.overrides.constants); }},
+         {"interface", [&](auto& path) { apply_preamble(bench, read_path(path, folder)); }},
+         {"inputs", [&](auto& list) { bench.interface.inputs = read_signatures(list); }},
+         {"outputs", [&](auto& list) { bench.interface.outputs = read_signatures(list); }},
+         {"ignore", [&](auto& list) { bench.ignore = read_texts(list); }},
+         {"unit", [&](auto& time) { bench.unit = read_positive_time(time); }},
+         {"duration", [&](auto& time) { bench.duration = read_positive_time(time); }},
+         {"resolution", [&](auto& time) { bench.resolution = read_positive_time(time); }},
+         {"tolerance",
+          [&](auto& time) { bench.input_tolerance = bench.output_tolerance = read_time(time); }},
+         {"input_tolerance", [&](auto& time) { bench.input_tolerance = read_time(time); }},
+         {"output_tolerance", [&](auto& time) { bench.output_tolerance = read_time(time); }},
+         {"strategy", read_strategy},
+         {"allow_silent", [&](auto& flag) { bench.allow_silent = flag.as_flag(); }},
+         {"watchdog", [&](auto& time) { bench.watchdog = read_positive_time(time); }},
+         {"start_date",
+          [&](auto& date) { bench.start_date = parse_date(date.as_text(), date.where); }},
+         {"start_timeout", [&](auto& time) { bench.start_timeout = read_positive_time(time); }},
+         {"clock", [&](auto& clock) { bench.on_wall_clock = read_clock(clock); }},
+         {"iut", read_iut},
+         {"iuts", [&](auto& all) { std::ranges::for_each(all.as_table(), read_iut); }},
+         {"links", [&](auto& list) { apply_links(bench.links, list, unknown); }}});
+}
+
+void apply_to_main_iut(Bench& bench, Setting table) {
+    std::erase_if(table.item("set", Setting::Kind::table).items, [&](const Setting& item) {
+        const std::size_t dot = item.key.find('.');
+        const auto named = std::ranges::find(bench.iuts, item.key.substr(0, dot), &IutSpec::name);
+        if (dot == std::string::npos || named == bench.iuts.end()) return false;
+        named->settings[item.key.substr(dot + 1)] = item.text;
+        return true;
+    });
+    std::erase_if(table.items,
+                  [](const Setting& item) { return item.key == "set" && item.items.empty(); });
+    if (table.items.empty()) return;
+
+    std::vector<std::string> names;
+    for (const IutSpec& iut : bench.iuts) {
+        if (!iut.lines.background) names.push_back(iut.name);
+    }
+    if (names.size() > 1 && !replaces_iut(table)) {
+        throw InputError{
+            {},
+            "the bench has several IUTs, and the flag names none",
+            fmt::format("write --iut-set {}.NAME=VALUE, or change the bench", names.front())};
+    }
+    if (names.size() > 1) {
+        bench.iuts.clear();
+        bench.links.clear();
+    }
+    apply_iut(iut_named(bench, names.size() == 1 ? names.front() : "iut", {}), table, {},
+              UnknownKeys::refuse);
 }
 
 void apply_target(Bench& bench, const std::string& target) {
@@ -125,60 +141,39 @@ void apply_target(Bench& bench, const std::string& target) {
         bench.model = target;
         return;
     }
-    bench.sources.push_back(path);
-    apply(bench, read_toml(path), path.parent_path());
+    apply_file(bench, path);
     if (bench.model.empty()) {
         throw InputError{{path, 1, 1}, "the bench names no model", "add model = \"FILE.xml\""};
     }
 }
 
 Setting to_settings(const Bench& bench, const fs::path& folder) {
-    const auto relative = [&](const std::string& path) {
-        return fs::relative(fs::absolute(path), fs::absolute(folder / ".")).string();
-    };
     Setting table;
-    const auto add = [](Setting& to, const std::string& key, const std::string& text) {
-        if (!text.empty()) to.items.push_back(Setting::of(key, text));
+    const auto add_time = [&](const std::string& key, std::optional<Duration> time) {
+        if (time) table.add(key, to_text(*time));
     };
-    add(table, "model", relative(bench.model));
-    add(table, "system", bench.overrides.system);
-    add_assignments(table, bench.overrides.constants);
-    for (const auto& [key, signatures] : {std::pair{"inputs", &bench.interface.inputs},
-                                          std::pair{"outputs", &bench.interface.outputs}}) {
-        for (const Signature& signature : *signatures) {
-            add(table.item(key, Kind::list), key, to_text(signature));
-        }
+    table.add("model", path_from(folder, bench.model));
+    table.add("system", bench.overrides.system);
+    table.add_table("set", bench.overrides.constants);
+    add_signatures(table, bench.interface);
+    table.add_list("ignore", bench.ignore);
+    add_time("unit", bench.unit);
+    add_time("duration", bench.duration);
+    add_time("resolution", bench.resolution);
+    add_time("input_tolerance", bench.input_tolerance);
+    add_time("output_tolerance", bench.output_tolerance);
+    table.add("strategy", bench.strategy);
+    if (bench.allow_silent) table.add("allow_silent", "true");
+    add_time("watchdog", bench.watchdog);
+    if (bench.start_date) table.add("start_date", date_text(*bench.start_date));
+    add_time("start_timeout", bench.start_timeout);
+    if (bench.on_wall_clock) table.add("clock", "wall");
+    for (const IutSpec& iut : bench.iuts) {
+        (iut.name == "iut" ? table : table.item("iuts", Setting::Kind::table))
+            .items.push_back(to_settings(iut, folder));
     }
-    add(table, "unit", to_text(bench.unit));
-    if (bench.duration) add(table, "duration", to_text(*bench.duration));
-    if (bench.resolution) add(table, "resolution", to_text(*bench.resolution));
-    if (!bench.tolerance.is_zero()) {
-        add(table, "input_tolerance", to_text(bench.tolerance.input));
-        add(table, "output_tolerance", to_text(bench.tolerance.output));
-    }
-    add(table, "strategy", bench.strategy);
-    if (bench.allow_silent) add(table, "allow_silent", "true");
-    add(table, "watchdog", to_text(bench.watchdog));
-    if (bench.start_date) add(table, "start_date", date_text(*bench.start_date));
-
-    if (bench.iut.kind == IutSpec::Kind::program) {
-        const ProgramSpec& program = bench.iut.program;
-        Setting& iut = table.item("iut", Kind::table);
-        for (const std::string& word : program.command) {
-            iut.item("command", Kind::list).items.push_back(Setting::of("command", word));
-        }
-        add(iut, "directory", relative(program.directory));
-        add_assignments(iut, program.environment, "environment");
-        add(iut, "ready", program.ready);
-    } else if (bench.iut.kind != IutSpec::Kind::none) {
-        Setting& iut = table.item("iut", Kind::table);
-        add(iut, bench.iut.kind == IutSpec::Kind::model ? "model" : "library",
-            relative(bench.iut.path));
-        add(iut, "system", bench.iut.system);
-    }
-    if (!bench.iut.settings.empty()) {
-        add_assignments(table.item("iut", Kind::table), bench.iut.settings);
-    }
+    for (const LinkSpec& link : bench.links)
+        table.item("links", Setting::Kind::list).items.push_back(to_settings(link));
     return table;
 }
 

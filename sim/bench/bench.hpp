@@ -7,25 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/testers/event.hpp"
-#include "models/interface/interface.hpp"
 #include "models/uppaal/reader.hpp"
-#include "sim/bench/setting.hpp"
-#include "sim/programs/program_spec.hpp"
+#include "sim/bench/iut_spec.hpp"
+#include "sim/links/link.hpp"
 
 namespace horolog {
-
-struct IutSpec {
-    enum class Kind : std::uint8_t { none, model, library, program };
-
-    Kind kind = Kind::none;
-    std::string path;
-    /// A model's constants, what a library reads with setting(), or a program's variables.
-    std::map<std::string, std::string> settings;
-    /// Replaces a model's system line.
-    std::string system;
-    ProgramSpec program;
-};
 
 struct Bench {
     std::string model;
@@ -36,24 +22,34 @@ struct Bench {
     /// From a TRON preamble, in model units. `duration` wins over it.
     std::optional<std::int64_t> timeout;
     std::optional<Duration> resolution;
-    Tolerance tolerance;
+    std::optional<Duration> input_tolerance;
+    std::optional<Duration> output_tolerance;
+    bool on_wall_clock = false;
     std::string strategy = "edges";
     bool allow_silent = false;
     /// How long, on the wall clock, the IUT may compute without letting anything else happen.
     Duration watchdog = std::chrono::seconds{5};
     /// What the clocks of programs show at first, as the time since 1970.
     std::optional<Duration> start_date;
-    IutSpec iut;
+    /// How long a live IUT may take to connect, and then to be ready.
+    std::optional<Duration> start_timeout;
+    /// Patterns of undeclared outputs that are no fault.
+    std::vector<std::string> ignore;
+    /// In the order of their names.
+    std::vector<IutSpec> iuts;
+    std::vector<LinkSpec> links;
     /// The bench and interface files that it was read from.
     std::vector<std::string> sources;
 };
-
-enum class UnknownKeys : std::uint8_t { refuse, ignore };
 
 /// Overrides the bench with a table of settings whose paths are relative to `folder`. Throws
 /// InputError.
 void apply(Bench& bench, const Setting& table, const std::filesystem::path& folder,
            UnknownKeys unknown = UnknownKeys::refuse);
+
+/// Overrides the one IUT that is not in the background, as flags do. Another implementation
+/// replaces several, with their links. A setting called IUT.NAME goes to the IUT that it names.
+void apply_to_main_iut(Bench& bench, Setting table);
 
 /// Overrides the bench with a model, a bench file, or a folder that holds horolog.toml.
 void apply_target(Bench& bench, const std::string& target);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "models/interface/time_text.hpp"
 
@@ -47,6 +49,52 @@ std::string read_path(const Setting& setting, const std::filesystem::path& folde
 
 void read_assignments(const Setting& table, std::map<std::string, std::string>& values) {
     for (const Setting& item : table.as_table()) values[item.key] = item.as_text();
+}
+
+std::vector<std::string> read_texts(const Setting& list) {
+    std::vector<std::string> texts;
+    for (const Setting& item : list.as_list()) texts.push_back(item.as_text());
+    return texts;
+}
+
+std::vector<Signature> read_signatures(const Setting& list) {
+    std::vector<Signature> all;
+    for (const Setting& item : list.as_list()) {
+        const std::vector<Signature> some = parse_signatures(item.as_text(), item.where);
+        all.insert(all.end(), some.begin(), some.end());
+    }
+    return all;
+}
+
+std::int64_t read_ratio(const Setting& setting, double least, double most) {
+    std::string text = setting.as_text();
+    std::erase(text, ' ');
+    double number = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] =
+        std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
+    const std::string_view unit{stop, end};
+    const double ratio = number / (unit == "%" ? 1e2 : unit == "ppm" ? 1e6 : 1);
+    const bool is_ratio = error == std::errc{} && (unit.empty() || unit == "%" || unit == "ppm");
+    if (is_ratio && least <= ratio && ratio <= most) return std::llround(ratio * 1e9);
+    throw InputError{setting.where,
+                     fmt::format("the {} must be from {}% to {}%, not '{}'", setting.key,
+                                 least * 100, most * 100, setting.text),
+                     R"(write it as 0.05, "5%" or "20ppm")"};
+}
+
+std::string path_from(const std::filesystem::path& folder, const std::string& path) {
+    namespace fs = std::filesystem;
+    return fs::relative(fs::absolute(path), fs::absolute(folder / "."));
+}
+
+void add_signatures(Setting& table, const Interface& interface) {
+    for (const Signature& input : interface.inputs) table.add_list("inputs", {to_text(input)});
+    for (const Signature& output : interface.outputs) table.add_list("outputs", {to_text(output)});
+}
+
+std::string ratio_text(std::int64_t parts_per_billion) {
+    return fmt::format("{}ppm", static_cast<double>(parts_per_billion) / 1000);
 }
 
 }  // namespace horolog

@@ -1,4 +1,4 @@
-// Reads a table of settings by a list of its keys.
+// Reads a table of settings by a list of its keys, and the kinds of value that they have.
 #pragma once
 
 #include <filesystem>
@@ -7,9 +7,12 @@
 #include <map>
 #include <string_view>
 
-#include "sim/bench/bench.hpp"
+#include "models/interface/interface.hpp"
+#include "sim/bench/setting.hpp"
 
 namespace horolog {
+
+enum class UnknownKeys : std::uint8_t { refuse, ignore };
 
 struct Key {
     std::string_view name;
@@ -23,5 +26,14 @@ Duration read_time(const Setting& setting);
 Duration read_positive_time(const Setting& setting);
 std::string read_path(const Setting& setting, const std::filesystem::path& folder);
 void read_assignments(const Setting& table, std::map<std::string, std::string>& values);
+std::vector<std::string> read_texts(const Setting& list);
+std::vector<Signature> read_signatures(const Setting& list);
+/// "0.05", "5%" or "20ppm", in parts per billion.
+std::int64_t read_ratio(const Setting& setting, double least, double most);
+
+// The other way round.
+std::string path_from(const std::filesystem::path& folder, const std::string& path);
+void add_signatures(Setting& table, const Interface& interface);
+std::string ratio_text(std::int64_t parts_per_billion);
 
 }  // namespace horolog

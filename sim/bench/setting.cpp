@@ -11,6 +11,19 @@ Setting& Setting::item(const std::string& name, Kind of_kind) {
     return found != items.end() ? *found : items.emplace_back(Setting{of_kind, name, {}, {}, {}});
 }
 
+void Setting::add(const std::string& name, const std::string& value) {
+    if (!value.empty()) items.push_back(of(name, value));
+}
+
+void Setting::add_list(const std::string& name, const std::vector<std::string>& values) {
+    for (const std::string& value : values) item(name, Kind::list).items.push_back(of(name, value));
+}
+
+void Setting::add_table(const std::string& name, const std::map<std::string, std::string>& values) {
+    for (const auto& [entry, value] : values)
+        item(name, Kind::table).items.push_back(of(entry, value));
+}
+
 const std::string& Setting::as_text() const {
     if (kind == Kind::text) return text;
     throw InputError{where, fmt::format("'{}' must be a single value", key)};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,11 @@ struct Setting {
 
     /// The item with this key, added if need be.
     Setting& item(const std::string& name, Kind of_kind);
+
+    // Each adds an item, unless it would be empty.
+    void add(const std::string& name, const std::string& value);
+    void add_list(const std::string& name, const std::vector<std::string>& values);
+    void add_table(const std::string& name, const std::map<std::string, std::string>& values);
 
     // Each throws InputError if the setting is of another kind.
     const std::string& as_text() const;

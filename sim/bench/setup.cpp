@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/semantics/time_scale.hpp"
+#include "engine/tracking/separation.hpp"
 #include "models/interface/time_text.hpp"
-#include "sim/iut/library_iut.hpp"
-#include "sim/iut/model_iut.hpp"
-#include "sim/programs/program_iut.hpp"
 
 namespace horolog {
 namespace {
@@ -20,6 +20,19 @@ Duration duration_of(const Bench& bench, const Specification& specification) {
                                  *bench.timeout, to_text(bench.unit), to_text(longest_time))};
 }
 
+/// An event that only one side has can be followed only if each side runs alone.
+bool loses_events(const Bench& bench, const Specification& specification) {
+    const auto lossy = std::ranges::find_if(bench.links, [](const LinkSpec& link) {
+        return link.reaches_tester() && link.quality.is_lossy();
+    });
+    if (lossy == bench.links.end()) return false;
+    if (iut_side_stands_alone(specification) && !specification.partition.environment_dependence)
+        return true;
+    throw InputError{
+        lossy->where, "this model cannot be tested over a link that loses or repeats events",
+        "its sides must share nothing but events, with no priorities or urgent outputs"};
+}
+
 }  // namespace
 
 Setup::Setup(Bench chosen) : bench{std::move(chosen)} {
@@ -28,18 +41,37 @@ Setup::Setup(Bench chosen) : bench{std::move(chosen)} {
     bench.duration = duration_of(bench, *specification);
     bench.resolution = bench.resolution.value_or(std::max(bench.unit / 1000, Duration{1}));
 
+    if (bench.on_wall_clock) {
+        constexpr Duration wall_tolerance = std::chrono::milliseconds{10};
+        bench.input_tolerance = bench.input_tolerance.value_or(wall_tolerance);
+        bench.output_tolerance = bench.output_tolerance.value_or(wall_tolerance);
+    }
+    tolerance = {.input = bench.input_tolerance.value_or(Duration{0}),
+                 .output = bench.output_tolerance.value_or(Duration{0}),
+                 .lossy = loses_events(bench, *specification)};
+
     const Network& network = specification->network;
     const Partition& partition = specification->partition;
     warnings = network.warnings;
     if (partition.conflict) warnings.push_back(*partition.conflict);
     warnings.insert(warnings.end(), partition.unused.begin(), partition.unused.end());
 
-    const Duration blur = bench.tolerance.input + bench.tolerance.output;
+    const auto longest_link = [&](LinkEnd LinkSpec::*end) {
+        Duration longest{0};
+        for (const LinkSpec& link : bench.links) {
+            if ((link.*end).node == tester_name)
+                longest = std::max(longest, link.quality.longest_delay());
+        }
+        return longest;
+    };
+    const Duration links = longest_link(&LinkSpec::from) + longest_link(&LinkSpec::to);
+    const Duration blur = tolerance.input + tolerance.output + links;
     if (!network.clock_constants.empty() && network.clock_constants.front() <= blur / bench.unit) {
         warnings.push_back(
             {{network.file},
-             fmt::format("the tolerance of {} in all swallows the model's bound of {}",
-                         to_text(blur), to_text(network.clock_constants.front() * bench.unit))});
+             fmt::format("the tolerance of {} in all{} swallows the model's bound of {}",
+                         to_text(blur), links > Duration{0} ? ", with the tester's links," : "",
+                         to_text(network.clock_constants.front() * bench.unit))});
     }
 }
 
@@ -53,27 +85,6 @@ void Setup::require_interface() const {
 std::vector<std::string> Setup::approximations() const {
     if (specification->network.has_stopwatches) return {"stopwatches"};
     return {};
-}
-
-IutFactory make_iut(const Setup& setup) {
-    const IutSpec& iut = setup.bench.iut;
-    switch (iut.kind) {
-        case IutSpec::Kind::library: return library_iut(iut.path);
-        case IutSpec::Kind::model:
-            return model_iut(std::make_shared<Specification>(
-                                 read_uppaal_file(iut.path, {iut.system, iut.settings}),
-                                 setup.bench.interface, setup.bench.unit),
-                             setup.tick(), setup.duration());
-        case IutSpec::Kind::program:
-            return program_iut(
-                iut.program, setup.specification->alphabet.names(Direction::output),
-                {.start_date = setup.bench.start_date.value_or(programs::default_start_date),
-                 .watchdog = setup.bench.watchdog});
-        case IutSpec::Kind::none: break;
-    }
-    throw InputError{{},
-                     "there is no IUT to test",
-                     "give --iut-model MODEL, --iut-library LIBRARY or -- COMMAND, or an [iut] in the bench"};
 }
 
 }  // namespace horolog

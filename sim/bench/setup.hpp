@@ -6,7 +6,7 @@
 
 #include "models/interface/specification.hpp"
 #include "sim/bench/bench.hpp"
-#include "sim/iut/iut.hpp"
+#include "sim/iut/output_filter.hpp"
 
 namespace horolog {
 
@@ -14,9 +14,10 @@ struct Setup {
     /// Throws InputError.
     explicit Setup(Bench chosen);
 
-    /// Its duration and resolution are set.
+    /// Its duration and resolution are set, and on the wall clock its tolerances.
     Bench bench;
     std::shared_ptr<const Specification> specification;
+    Tolerance tolerance;
     /// About the model, its partition and the options.
     std::vector<Diagnostic> warnings;
 
@@ -26,11 +27,12 @@ struct Setup {
     /// Throws InputError if no input or output is declared.
     void require_interface() const;
 
+    OutputFilter filter() const {
+        return {bench.ignore, specification->alphabet.names(Direction::output)};
+    }
+
     /// The approximations that a verdict rests on, by name.
     std::vector<std::string> approximations() const;
 };
-
-/// Builds the bench's IUT. Throws InputError if it has none, or it cannot be loaded.
-IutFactory make_iut(const Setup& setup);
 
 }  // namespace horolog

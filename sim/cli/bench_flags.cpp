@@ -32,9 +32,14 @@ const std::vector<BenchFlag>& bench_flags() {
          "duration",
          {"--duration", "T", "How long to run (1,000 x the largest bound)"}},
         {length_flags, "resolution", {"--resolution", "T", "The length of a tick (unit / 1,000)"}},
-        {tolerance_flags, "tolerance", {"--tolerance", "T", "Delay allowed in each direction (0)"}},
+        {tolerance_flags,
+         "tolerance",
+         {"--tolerance", "T", "Delay allowed in each direction (0; 10ms on the wall clock)"}},
         {tolerance_flags, "input_tolerance", {"--input-tolerance", "T", "The same, for inputs"}},
         {tolerance_flags, "output_tolerance", {"--output-tolerance", "T", "The same, for outputs"}},
+        {tolerance_flags,
+         "ignore",
+         {"--ignore", "PATTERN", "Undeclared outputs to skip, as in 'DEBUG *'", true}},
         {tester_flags,
          "strategy",
          {"--strategy", "S", "edges (default), eager, lazy, random or bounded:T[,T]"}},
@@ -45,10 +50,17 @@ const std::vector<BenchFlag>& bench_flags() {
          "iut.set",
          {"--iut-set", "NAME=VALUE", "A constant or setting of the IUT", true}},
         {iut_flags, "iut.system", {"--iut-system", "LIST", "Replaces the IUT model's system line"}},
-        {iut_flags, "iut.ready", {"--ready", "LINE", "Time zero is when the program prints this"}},
+        {iut_flags,
+         "iut.connect",
+         {"--connect", "URL", "Tests a live IUT: tcp://, tcp-listen://, udp:// or serial://"}},
+        {iut_flags, "iut.ready", {"--ready", "LINE", "Time zero is when the IUT prints this"}},
+        {iut_flags, "iut.reset", {"--reset", "COMMAND", "Restores a live IUT before each run"}},
+        {iut_flags,
+         "start_timeout",
+         {"--start-timeout", "T", "How long to wait for a live IUT (10s)"}},
         {iut_flags, "start_date", {"--start-date", "D", "The program's date, in UTC (2025-01-01)"}},
         {iut_flags, "watchdog", {"--watchdog", "T", "Stops an IUT that spins for this long (5s)"}},
-        {iut_flags, "clock", {"--clock", "CLOCK", "virtual"}},
+        {iut_flags, "clock", {"--clock", "CLOCK", "virtual (default) or wall"}},
     };
     return flags;
 }
@@ -82,23 +94,23 @@ std::vector<Flag> with_bench_flags(std::vector<Flag> own, unsigned groups) {
 }
 
 bool has_bench_flags(const Arguments& arguments) {
-    return !arguments.command.empty() || std::ranges::any_of(
-        bench_flags(), [&](const BenchFlag& entry) { return arguments.has(entry.flag.name); });
+    return !arguments.command.empty() ||
+           std::ranges::any_of(bench_flags(), [&](const BenchFlag& entry) {
+               return arguments.has(entry.flag.name);
+           });
 }
 
 Setup load_setup(Bench bench, const Arguments& arguments) {
     Setting table;
+    Setting iut;
     for (const auto& [group, key, flag] : bench_flags()) {
         if (!arguments.has(flag.name)) continue;
         const bool of_iut = key.starts_with("iut.");
-        add_values(of_iut ? table.item("iut", Kind::table) : table, of_iut ? key.substr(4) : key,
-                   flag, arguments);
+        add_values(of_iut ? iut : table, of_iut ? key.substr(4) : key, flag, arguments);
     }
-    for (const std::string& word : arguments.command) {
-        Setting& command = table.item("iut", Kind::table).item("command", Kind::list);
-        command.items.push_back(Setting::of("command", word));
-    }
+    iut.add_list("command", arguments.command);
     apply(bench, table, {});
+    apply_to_main_iut(bench, std::move(iut));
     Setup setup{std::move(bench)};
     for (const Diagnostic& warning : setup.warnings) log_warning(warning);
     return setup;

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "sim/bench/make_iut.hpp"
 #include "sim/cli/bench_flags.hpp"
 #include "sim/report/log.hpp"
 #include "sim/run/plans.hpp"
@@ -90,7 +91,8 @@ int replay(const Arguments& arguments) {
 
 Command test_command() {
     return {
-        "test", "Tests an implementation against a model",
+        "test",
+        "Tests an implementation against a model",
         "horolog test light.xml --interface light.trn --iut-model light.xml --seed 7",
         with_bench_flags({{"TARGET", "", "A model, a bench file, or a folder with horolog.toml"},
                           {"--seed", "N", "Fixes every random choice (default: drawn)"},
@@ -99,18 +101,21 @@ Command test_command() {
                           trace_flag,
                           determinism_flag},
                          model_flags | length_flags | tolerance_flags | tester_flags | iut_flags),
-        test, true};
+        test,
+        true};
 }
 
 Command replay_command() {
-    return {"replay", "Gives a recorded test's inputs again, and judges afresh",
+    return {"replay",
+            "Gives a recorded test's inputs again, and judges afresh",
             "horolog replay horolog-out/light-7.jsonl --iut-library fixed.so",
             with_bench_flags({{"TRACE", "", "The recorded test"},
                               {"--model", "M", "Judges by this model or bench instead"},
                               trace_flag,
                               determinism_flag},
                              model_flags | tolerance_flags | iut_flags),
-            replay, true};
+            replay,
+            true};
 }
 
 }  // namespace horolog

@@ -185,7 +185,8 @@ public:
         : scheduler_{context.kernel, context.seed,
                      [&host = context.host](threads::Trouble trouble, const std::string& what) {
                          host.halt(halt_for(trouble), what);
-                     }},
+                     },
+                     context.drift},
           loop_{std::make_shared<detail::EventLoop>(scheduler_, context)},
           // The thread shares the loop. If it is abandoned, the IUT's handlers are never destroyed.
           thread_{scheduler_.start(

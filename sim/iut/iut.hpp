@@ -3,17 +3,24 @@
 // speaks in names, so that it can also say something that nobody declared.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "engine/testers/event.hpp"
+#include "sim/iut/traffic.hpp"
+#include "virtual_clock/kernel/drift.hpp"
 #include "virtual_clock/kernel/kernel.hpp"
 
 namespace horolog {
+
+class Pacer;
 
 /// Why an IUT cannot go on.
 enum class Halt : std::uint8_t {
@@ -25,6 +32,10 @@ enum class Halt : std::uint8_t {
     runaway,
     /// It ended cleanly.
     exited,
+    /// It has closed its connection. What it does from then on cannot be seen.
+    disconnected,
+    /// The way to it has broken, so that events may have been lost.
+    lost,
     /// It is a model, and has reached a state where neither time nor any step can go on.
     timelocked,
 };
@@ -34,7 +45,14 @@ class IutHost {
 public:
     virtual ~IutHost() = default;
 
-    virtual void output(std::string_view name, std::span<const std::int32_t> values) = 0;
+    void output(std::string_view name, std::span<const std::int32_t> values) {
+        hear(name, values, 1);
+    }
+    /// An output that a link may have lost or repeated on its way.
+    virtual void hear(std::string_view name, std::span<const std::int32_t> values,
+                      std::uint8_t copies) = 0;
+
+    virtual void traffic(const Traffic& /*between_iuts*/) {}
 
     /// `what` is a sentence for the user, such as "thread 'ramp' threw: vector::at".
     virtual void halt(Halt kind, const std::string& what) = 0;
@@ -48,6 +66,12 @@ class Iut {
 public:
     virtual ~Iut() = default;
 
+    /// Returns when it is time zero. A live IUT says how early its own clocks may have started.
+    virtual std::optional<std::chrono::steady_clock::time_point> start() { return std::nullopt; }
+
+    /// Decides how often the input that is about to be given will arrive.
+    virtual std::uint8_t draw_copies(std::string_view /*input*/) { return 1; }
+
     /// Hands over an input at the kernel's time. The IUT reacts within this instant, later.
     virtual void input(std::string_view name, std::span<const std::int32_t> values) = 0;
 
@@ -58,8 +82,8 @@ public:
     /// Whether an output that follows an input within one instant may have been decided before it.
     virtual bool buffers_inputs() const = 0;
 
-    /// All the delay that horolog has caused it so far. It widens the stamps of later events.
-    virtual Duration added_delay() const { return Duration{0}; }
+    /// The delay that horolog adds to its events, by links or by charging it time.
+    virtual Slack slack() const { return {}; }
 
     /// What horolog has denied it, if anything. After that it cannot be blamed for a failure.
     virtual std::string hindrance() const { return {}; }
@@ -77,6 +101,11 @@ struct IutContext {
     std::span<const std::string> inputs;
     /// From `--iut-set`, or `set` in a bench file.
     std::map<std::string, std::string> settings;
+    /// Set on the wall clock.
+    Pacer* pacer = nullptr;
+    Drift drift{0};
+    /// Set if it is one of several.
+    std::string name;
 };
 
 /// Builds a fresh IUT. Throws InputError if it cannot start.

@@ -8,6 +8,7 @@
 
 #include "models/source/input_error.hpp"
 #include "sim/iut/event_loop.hpp"
+#include "sim/iut/library_copy.hpp"
 #include "sim/iut/module_iut.hpp"
 #include "sim/iut/real_time_calls.hpp"
 #include "virtual_clock/threads/scheduler.hpp"
@@ -28,7 +29,12 @@ void* open_library(const std::string& path) {
         throw InputError{{path}, "there is no such IUT library", "has it been built?"};
     }
     // Without a slash, dlopen would search the system's folders instead.
-    const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
+    std::string file = path.find('/') == std::string::npos ? "./" + path : path;
+    if (dlopen(file.c_str(), RTLD_NOW | RTLD_NOLOAD) != nullptr) {
+        // They stay open, since the loader knows a library by its path.
+        static std::vector<Descriptor> copies;
+        file = fmt::format("/proc/self/fd/{}", copies.emplace_back(copy_library(path)).get());
+    }
     std::string problem;
     try {
         if (void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL)) return library;

@@ -12,8 +12,8 @@ namespace horolog {
 
 IutFactory in_process_iut(Implementation implementation);
 
-/// The library is loaded when the factory is called, and stays loaded. Its static variables are
-/// fresh only in a fresh process.
+/// The library is loaded when the factory is called, and stays loaded. Each IUT has static
+/// variables of its own.
 IutFactory library_iut(std::string path);
 
 }  // namespace horolog

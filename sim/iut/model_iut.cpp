@@ -15,6 +15,7 @@ public:
              const TimeScale& scale)
         : kernel_{context.kernel},
           host_{context.host},
+          drift_{context.drift},
           model_{std::move(model)},
           walker_{*model_, Scope::implementation, scale, Random{context.seed, "iut"}},
           alarm_{kernel_, Phase::ordinary, [this] { act(); }} {
@@ -25,7 +26,9 @@ public:
         input_.symbol = model_->alphabet.find(name, Direction::input);
         if (timelocked_ || input_.symbol == no_symbol) return;
         input_.values.assign(values.begin(), values.end());
-        if (walker_.receive(input_, kernel_.now())) plan();
+        // A fast clock skips nanoseconds, and may have passed the step that is due.
+        const Instant now = drift_.local(kernel_.now());
+        if (walker_.receive(input_, plan_ != nullptr ? std::min(now, plan_->at) : now)) plan();
     }
 
     bool is_due() const override { return alarm_.is_due(); }
@@ -34,9 +37,10 @@ public:
 private:
     void plan() {
         plan_ = walker_.plan();
-        if (plan_ != nullptr) return alarm_.set(plan_->at);
+        if (plan_ != nullptr) return alarm_.set(drift_.global(plan_->at));
         // An input may still come at the last instant.
-        alarm_.set(walker_.time_stops() ? *walker_.time_stops() + Duration{1} : Instant::max());
+        const std::optional<Instant> last = walker_.time_stops();
+        alarm_.set(last ? drift_.global(*last + Duration{1}) : Instant::max());
     }
 
     void act() {
@@ -59,6 +63,7 @@ private:
 
     Kernel& kernel_;
     IutHost& host_;
+    Drift drift_;
     std::shared_ptr<const Specification> model_;
     Walker walker_;
     Alarm alarm_;

@@ -38,6 +38,14 @@ struct LastLook : sc_core::sc_module {
     std::function<void()> look;
 };
 
+/// Keeps the names in one of several IUTs apart from those in the others.
+struct Enclosure : sc_core::sc_module {
+    Enclosure(const sc_core::sc_module_name& name, const std::function<void()>& build)
+        : sc_module{name} {
+        build();
+    }
+};
+
 }  // namespace
 
 class ModuleIut final : public Iut {
@@ -45,6 +53,7 @@ public:
     ModuleIut(const Implementation& implementation, const IutContext& context)
         : kernel_{context.kernel},
           host_{context.host},
+          drift_{context.drift},
           settings_{context.settings},
           inbox_{context.inputs},
           releases_(context.inputs.size()),
@@ -63,8 +72,17 @@ public:
         }
         kernel_.on_failed_elaboration(
             [](const std::string& what) { refuse("the IUT cannot be elaborated: " + what); });
-        build(implementation);
+        if (context.name.empty()) {
+            build(implementation);
+        } else {
+            enclosure_.emplace(sc_core::sc_module_name{context.name.c_str()},
+                               [&] { build(implementation); });
+        }
         settings_.require_all_read();
+        if (drift_ && !uses_drift_) {
+            refuse("the bench gives the module a drift, which it does not use",
+                   "pass the period of its clock through wiring.drifted()");
+        }
     }
 
     void input(std::string_view name, std::span<const std::int32_t> values) override {
@@ -79,7 +97,7 @@ public:
         const sc_core::sc_object* process = sc_core::sc_get_current_process_b();
         if (process == nullptr || !sc_core::sc_is_running()) return {};
         const std::string_view name = process->name();
-        if (name.starts_with("horolog_")) return {};
+        if (std::string_view{process->basename()}.starts_with("horolog_")) return {};
         // A signal handler must not allocate.
         const std::string_view prefix = "process '";
         char* end = std::ranges::copy(prefix, label_.data()).out;
@@ -90,6 +108,12 @@ public:
 
     void add_input(std::string_view name, Handler handler, std::function<void()> release) {
         releases_[inbox_.bind(name, std::move(handler))] = std::move(release);
+    }
+
+    sc_core::sc_time drifted(const sc_core::sc_time& length) {
+        uses_drift_ = true;
+        const Instant end = drift_.global(Instant{Duration{length.value()}});
+        return sc_core::sc_time::from_value(end.time_since_epoch().count());
     }
 
     void sample_on(const sc_core::sc_event& edge) { sampling_edge_ = &edge; }
@@ -184,6 +208,8 @@ private:
 
     Kernel& kernel_;
     IutHost& host_;
+    Drift drift_;
+    bool uses_drift_ = false;
     Settings settings_;
     Inbox inbox_;
     /// For each input channel, what ends its pulse, if it is one.
@@ -201,12 +227,15 @@ private:
     DeltaWatch delta_watch_;
     LastLook last_look_;
     mutable std::array<char, 256> label_{};
+    std::optional<Enclosure> enclosure_;
     std::shared_ptr<void> instance_;
 };
 
 }  // namespace detail
 
 void Wiring::sampled_on(const sc_core::sc_event& edge) { iut_.sample_on(edge); }
+
+sc_core::sc_time Wiring::drifted(const sc_core::sc_time& length) { return iut_.drifted(length); }
 
 void Wiring::output_event(std::string name, const sc_core::sc_event& event) {
     iut_.watch_event(std::move(name), event);

@@ -10,12 +10,13 @@
 #include <optional>
 
 #include "sim/iut/iut.hpp"
+#include "sim/lines/conversation.hpp"
 #include "sim/programs/program_spec.hpp"
 #include "virtual_clock/programs/supervisor.hpp"
 
 namespace horolog {
 
-class ProgramHost {
+class ProgramHost : public std::enable_shared_from_this<ProgramHost> {
 public:
     struct Options {
         std::uint64_t seed = 0;
@@ -31,9 +32,9 @@ public:
     ProgramHost(Kernel& kernel, Options options);
     ~ProgramHost();
 
-    /// Only before the kernel runs, whose run() throws InputError if the program cannot start.
-    /// `outputs` are the declared names. The IUT must not outlive this host.
-    std::unique_ptr<Iut> add(ProgramSpec spec, IutHost& host, std::vector<std::string> outputs);
+    /// Only before the kernel runs, whose run() throws InputError if the program cannot start. This
+    /// host must be shared, and the IUT keeps it alive.
+    std::unique_ptr<Iut> add(ProgramSpec spec, Conversation lines, Drift drift);
 
     /// The virtual time that threads have been made to lose since time zero, for keeping busy. No
     /// program is later than its own logic by more than this.

@@ -11,14 +11,17 @@ struct ProgramSpec {
     std::vector<std::string> command;
     /// Empty means ours.
     std::string directory;
-    /// Added to the repeatable environment.
+    /// Added to the environment that it would have had.
     std::map<std::string, std::string> environment;
-    /// How much faster than virtual time its clocks run, in parts per million.
-    double drift_ppm = 0;
-    /// If not, it is a background server: it takes no inputs, and its stdout goes to the log.
-    bool speaks_lines = true;
-    /// Unless this is empty, time zero waits until it has printed this line.
-    std::string ready;
+
+    std::string name() const { return "the program '" + command.front() + "'"; }
 };
+
+/// "exited with code 3", "crashed with signal 11 (Segmentation fault)".
+std::string describe_end(bool by_signal, int number);
+
+/// Nothing sends such a signal to itself by accident: the system ran out of memory, or a user
+/// stepped in.
+bool comes_from_outside(int signal);
 
 }  // namespace horolog

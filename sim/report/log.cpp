@@ -1,5 +1,7 @@
 #include "sim/report/log.hpp"
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -17,6 +19,13 @@ void log(Diagnostic diagnostic, std::string_view severity) {
 }
 
 }  // namespace
+
+void log_line(std::string_view line) { std::fputs((printable(line) + "\n").c_str(), stderr); }
+
+void show_progress(std::string_view line) {
+    static const bool is_terminal = ::isatty(STDERR_FILENO) != 0;
+    if (is_terminal) std::fputs(("\x1b[K" + std::string{line} + "\r").c_str(), stderr);
+}
 
 void log_warning(const Diagnostic& warning) { log(warning, "warning"); }
 void log_error(const Diagnostic& error) { log(error, "error"); }

@@ -36,6 +36,11 @@ std::string to_report(const Result& result) {
     for (const std::string& name : result.approximations) {
         add("approximation:  ", {name + " are over-approximated, so a fault may have been missed"});
     }
+    if (const auto& late = result.lateness) {
+        add("lateness:  ",
+            {fmt::format("median {}, 99th percentile {}, worst {}", to_text(late->median),
+                         to_text(late->percentile_99), to_text(late->worst))});
+    }
     if (result.difference) {
         add("compared:  ",
             {result.difference->empty() ? "the same events as before" : *result.difference});
@@ -60,6 +65,11 @@ std::string to_json(const Result& result) {
         .text("digest", result.tally.digest());
     if (!outcome.expected.empty()) line.list("expected", outcome.expected);
     if (!result.approximations.empty()) line.list("approximations", result.approximations);
+    if (const auto& late = result.lateness) {
+        line.number("lateness_median_ns", late->median.count())
+            .number("lateness_p99_ns", late->percentile_99.count())
+            .number("lateness_worst_ns", late->worst.count());
+    }
     if (!result.trace.empty()) line.text("trace", result.trace);
     if (result.difference) line.flag("same_events", result.difference->empty());
     if (result.difference && !result.difference->empty()) {

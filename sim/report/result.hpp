@@ -7,6 +7,7 @@
 
 #include "engine/testers/outcome.hpp"
 #include "sim/trace/tally.hpp"
+#include "virtual_clock/wall/lateness.hpp"
 
 namespace horolog {
 
@@ -22,6 +23,8 @@ struct Result {
     std::string trace;
     /// For a run that was compared with an earlier one: the first difference, or empty.
     std::optional<std::string> difference;
+    /// On the wall clock.
+    std::optional<Lateness> lateness;
 };
 
 /// For people. Ends in a line end.

@@ -30,7 +30,10 @@ Result check_trace(const Setup& setup, TraceReader& trace) {
     Result result{.subject = trace.where().file,
                   .approximations = setup.approximations(),
                   .trace = trace.where().file};
-    Judge judge{*setup.specification, setup.bench.tolerance};
+    Tolerance tolerance = setup.tolerance;
+    tolerance.start = trace.header().start;
+    Judge judge{*setup.specification, tolerance};
+    const OutputFilter filter = setup.filter();
     const auto within_limits = [&](Instant at, auto step) {
         try {
             step();
@@ -39,19 +42,23 @@ Result check_trace(const Setup& setup, TraceReader& trace) {
         }
     };
 
-    Duration slack{0};
     while (const Event* event = trace.next()) {
         if (event->direction == Direction::input) {
             require_declared(setup.specification->alphabet, *event, trace);
         }
-        if (judge.outcome()) continue;
+        if (event->copies != 1 && !tolerance.lossy) {
+            throw InputError{trace.where(),
+                             "the event was lost or repeated, but no link of the bench does that"};
+        }
+        if (judge.outcome() ||
+            (event->direction == Direction::output && filter.ignores(event->name)))
+            continue;
         result.tally.add(*event);
-        slack = event->slack;
         within_limits(event->at, [&] { judge.observe(*event); });
     }
     if (trace.warning()) log_warning(*trace.warning());
     const Instant end = trace.end().at;
-    within_limits(end, [&] { judge.silence(end, slack); });
+    within_limits(end, [&] { judge.silence(end, trace.end().slack); });
     judge.conclude({Verdict::pass, Cause::none, end});
     result.outcome = *judge.outcome();
     return result;

@@ -16,7 +16,8 @@ class Reporter : public RunObserver {
 public:
     explicit Reporter(Journal& journal) : journal_{journal}, vitals_{journal.vitals()} {}
 
-    void started(const Kernel& kernel, const Iut& iut) override {
+    void started(const Kernel& kernel, const Iut& iut, Window start) override {
+        journal_.write(start);
         kernel_ = &kernel;
         iut_ = &iut;
         vitals_.started = true;
@@ -29,10 +30,17 @@ public:
 
     void event(const Event& event) override { journal_.write(event); }
 
-    void ended(const Outcome& outcome, Instant end) override {
+    void traffic(const Traffic& traffic) override { journal_.write(traffic); }
+
+    bool goes_on(Instant now) override {
+        vitals_.now_ns = now.time_since_epoch().count();
+        return !vitals_.is_interrupted;
+    }
+
+    void ended(const Ending& ending) override {
         // The IUT is about to be torn down.
         iut_ = nullptr;
-        journal_.write(Ending{outcome, end});
+        journal_.write(ending);
     }
 
     /// Safe in a signal handler.
@@ -109,7 +117,7 @@ void run_as_child(const RunPlan& plan, Journal& journal, pid_t parent) {
     } catch (const InputError& error) {
         journal.write(error.diagnostic());
     } catch (const LimitReached& limit) {
-        observer.ended(inconclusive(Cause::limit, {}, limit.what()), {});
+        observer.ended({inconclusive(Cause::limit, {}, limit.what())});
     } catch (const std::exception& error) {
         journal.write(Bug{error.what()});
     }

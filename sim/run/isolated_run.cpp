@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "models/interface/time_text.hpp"
+#include "sim/programs/program_spec.hpp"
 #include "sim/run/child.hpp"
 
 namespace horolog {
@@ -25,8 +26,8 @@ volatile std::sig_atomic_t interrupted = 0;
 
 }  // namespace
 
-IsolatedRun::IsolatedRun(const RunPlan& plan, Duration watchdog, OnEvent on_event)
-    : watchdog_{watchdog}, on_event_{std::move(on_event)} {
+IsolatedRun::IsolatedRun(const RunPlan& plan, Duration watchdog, Listener listener)
+    : watchdog_{watchdog}, on_wall_clock_{plan.on_wall_clock}, listener_{std::move(listener)} {
     // The child would write buffered output a second time.
     std::cout.flush();
     std::fflush(nullptr);
@@ -66,16 +67,20 @@ std::optional<Ending> IsolatedRun::poll() {
     child_ = -1;
     journal_.collect();
     take_records();
-    return ending_ ? *ending_ : explain_death(status);
+    return ending_ ? *ending_ : cut_short(killing_ ? *killing_ : explain_death(status));
 }
 
 void IsolatedRun::take_records() {
     for (Journal::Record record; journal_.read(record);) {
         if (const auto* event = std::get_if<const Event*>(&record)) {
             last_event_ = (*event)->at;
-            // The child has got further than the parent knew when it killed it.
-            if (ending_) ending_->outcome.at = ending_->end = std::max(ending_->end, last_event_);
-            on_event_(**event);
+            last_slack_ = (*event)->slack;
+            listener_.event(**event);
+        } else if (const auto* traffic = std::get_if<Traffic>(&record)) {
+            last_traffic_ = traffic->at;
+            if (listener_.traffic) listener_.traffic(*traffic);
+        } else if (const auto* start = std::get_if<Window>(&record)) {
+            if (listener_.start) listener_.start(*start);
         } else if (auto* ending = std::get_if<Ending>(&record)) {
             ending_ = std::move(*ending);
         } else if (auto* error = std::get_if<Diagnostic>(&record)) {
@@ -87,10 +92,15 @@ void IsolatedRun::take_records() {
 }
 
 void IsolatedRun::watch() {
-    if (is_interrupted()) return kill(Cause::interrupted, "interrupted");
+    const auto wall = std::chrono::steady_clock::now();
+    if (is_interrupted()) {
+        journal_.vitals().is_interrupted = true;
+        if (!asked_to_end_) asked_to_end_ = wall;
+        if (on_wall_clock_ && journal_.vitals().started && wall < *asked_to_end_ + 2s) return;
+        return kill(Cause::interrupted, "interrupted");
+    }
 
     // Time in which the parent itself did not run, after Ctrl-Z say, is not the IUT's.
-    const auto wall = std::chrono::steady_clock::now();
     const Duration elapsed = std::min<Duration>(wall - last_poll_, 2 * poll_interval);
     last_poll_ = wall;
 
@@ -113,36 +123,38 @@ void IsolatedRun::watch() {
 
 void IsolatedRun::kill(Cause cause, std::string reason) {
     ::kill(child_, SIGKILL);
-    if (!ending_) ending_ = {inconclusive(cause, now(), std::move(reason)), now()};
+    if (!killing_) killing_ = inconclusive(cause, {}, std::move(reason));
 }
 
-Ending IsolatedRun::explain_death(int status) {
+/// The silence after the last event has not been judged, and the trace says so.
+Ending IsolatedRun::cut_short(Outcome outcome) {
+    const Instant end = outcome.at = now();
+    Slack slack = last_slack_;
+    slack.output += end - last_event_;
+    return {std::move(outcome), end, slack};
+}
+
+Outcome IsolatedRun::explain_death(int status) {
     const Vitals& vitals = journal_.vitals();
-    const std::string how = WIFSIGNALED(status)
-                                ? fmt::format("crashed with signal {} ({})", WTERMSIG(status),
-                                              ::strsignal(WTERMSIG(status)))
-                                : fmt::format("exited with code {}", WEXITSTATUS(status));
-    // Nothing sends these to itself by accident: the system ran out of memory, or a user stepped
-    // in.
-    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM ||
-                                WTERMSIG(status) == SIGHUP || WTERMSIG(status) == SIGXCPU)) {
-        return {inconclusive(Cause::interrupted, now(),
-                             fmt::format("the run was ended from outside by signal {} ({})",
-                                         WTERMSIG(status), ::strsignal(WTERMSIG(status)))),
-                now()};
+    const bool by_signal = WIFSIGNALED(status);
+    const int number = by_signal ? WTERMSIG(status) : WEXITSTATUS(status);
+    const std::string how = describe_end(by_signal, number);
+    if (by_signal && comes_from_outside(number)) {
+        return inconclusive(Cause::interrupted, {},
+                            fmt::format("the run was ended from outside by signal {} ({})", number,
+                                        ::strsignal(number)));
     }
     if (vitals.tester_runs) {
         throw std::logic_error{"the tester " + how + ", unless the IUT has corrupted its memory"};
     }
     if (!vitals.started) throw InputError{{}, "the IUT " + how + " before it could start"};
-    if (WIFEXITED(status) && WEXITSTATUS(status) == 0) {
-        return {inconclusive(Cause::iut_ended, now(), culprit() + " " + how), now()};
-    }
-    return {{Verdict::fail, Cause::crash, now(), culprit() + " " + how}, now()};
+    if (number == 0) return inconclusive(Cause::iut_ended, {}, culprit() + " " + how);
+    return {Verdict::fail, Cause::crash, {}, culprit() + " " + how};
 }
 
 Instant IsolatedRun::now() {
-    return std::max(last_event_, Instant{Duration{journal_.vitals().now_ns.load()}});
+    return std::max(
+        {last_event_, last_traffic_, Instant{Duration{journal_.vitals().now_ns.load()}}});
 }
 
 std::string IsolatedRun::culprit() {

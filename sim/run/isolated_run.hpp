@@ -16,9 +16,14 @@ namespace horolog {
 
 class IsolatedRun {
 public:
-    using OnEvent = std::function<void(const Event&)>;
+    struct Listener {
+        std::function<void(const Event&)> event;
+        /// These two may be empty.
+        std::function<void(const Traffic&)> traffic;
+        std::function<void(Window)> start;
+    };
 
-    IsolatedRun(const RunPlan& plan, Duration watchdog, OnEvent on_event);
+    IsolatedRun(const RunPlan& plan, Duration watchdog, Listener listener);
     ~IsolatedRun();
     IsolatedRun(const IsolatedRun&) = delete;
     IsolatedRun& operator=(const IsolatedRun&) = delete;
@@ -29,6 +34,9 @@ public:
     /// Hands over new events, and gives the ending once the child is gone. Throws what the run did.
     std::optional<Ending> poll();
 
+    /// How far it is known to have got.
+    Instant now();
+
     /// Makes every run end inconclusive at its next poll(). Safe in a signal handler.
     static void interrupt_all();
     static bool is_interrupted();
@@ -37,16 +45,22 @@ private:
     void take_records();
     void watch();
     void kill(Cause cause, std::string reason);
-    Ending explain_death(int status);
-    Instant now();
+    Outcome explain_death(int status);
+    Ending cut_short(Outcome outcome);
     std::string culprit();
 
     Journal journal_;
     Duration watchdog_;
-    OnEvent on_event_;
+    bool on_wall_clock_;
+    Listener listener_;
     pid_t child_ = -1;
     Instant last_event_;
+    Slack last_slack_;
+    Instant last_traffic_;
     std::optional<Ending> ending_;
+    /// Why the child was killed.
+    std::optional<Outcome> killing_;
+    std::optional<std::chrono::steady_clock::time_point> asked_to_end_;
 
     std::chrono::steady_clock::time_point last_poll_ = std::chrono::steady_clock::now();
     std::pair<std::uint64_t, std::int64_t> last_sign_;

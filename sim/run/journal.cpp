@@ -20,17 +20,21 @@ constexpr std::size_t head_size = 1 + sizeof(std::uint32_t);
 // The fields of each record, for writing and reading alike.
 
 void fields(auto& io, std::same_as<Event> auto& event) {
-    io(event.at, event.direction, event.order, event.slack, event.name, event.values);
+    io(event.at, event.direction, event.order, event.copies, event.slack, event.name, event.values);
 }
 void fields(auto& io, std::same_as<Ending> auto& ending) {
     Outcome& outcome = ending.outcome;
-    io(ending.end, outcome.verdict, outcome.cause, outcome.at, outcome.reason, outcome.expected,
-       outcome.taken);
+    io(ending.end, ending.slack, ending.lateness, outcome.verdict, outcome.cause, outcome.at,
+       outcome.reason, outcome.expected, outcome.taken);
 }
 void fields(auto& io, std::same_as<Diagnostic> auto& error) {
     io(error.where.file, error.where.line, error.where.column, error.message, error.hint);
 }
 void fields(auto& io, std::same_as<Bug> auto& bug) { io(bug.what); }
+void fields(auto& io, std::same_as<Traffic> auto& traffic) {
+    io(traffic.at, traffic.from, traffic.to, traffic.values, traffic.arrivals);
+}
+void fields(auto& io, std::same_as<Window> auto& start) { io(start); }
 
 struct Packer {
     std::string& bytes;
@@ -138,6 +142,16 @@ void Journal::write(const Bug& bug) {
     commit(3);
 }
 
+void Journal::write(const Traffic& traffic) {
+    pack(bytes_, traffic);
+    commit(4);
+}
+
+void Journal::write(const Window& start) {
+    pack(bytes_, start);
+    commit(5);
+}
+
 void Journal::commit(std::uint8_t kind) {
     const auto size = static_cast<std::uint32_t>(bytes_.size() - head_size);
     bytes_[0] = static_cast<char>(kind);
@@ -186,7 +200,9 @@ bool Journal::read(Record& record) {
             break;
         case 1: fields(unpacker, record.emplace<Ending>()); break;
         case 2: fields(unpacker, record.emplace<Diagnostic>()); break;
-        default: fields(unpacker, record.emplace<Bug>());
+        case 3: fields(unpacker, record.emplace<Bug>()); break;
+        case 4: fields(unpacker, record.emplace<Traffic>()); break;
+        default: fields(unpacker, record.emplace<Window>());
     }
     return true;
 }

@@ -9,9 +9,8 @@
 #include <string_view>
 #include <variant>
 
-#include "engine/testers/event.hpp"
-#include "engine/testers/outcome.hpp"
-#include "sim/run/descriptor.hpp"
+#include "sim/run/run_loop.hpp"
+#include "virtual_clock/system/descriptor.hpp"
 
 namespace horolog {
 
@@ -24,11 +23,8 @@ struct Vitals {
     /// These two are written by the child's signal handlers.
     std::atomic<std::int64_t> now_ns;
     std::array<char, 128> running;
-};
-
-struct Ending {
-    Outcome outcome;
-    Instant end;
+    /// The parent asks a run on the wall clock to end, so that it can stop its programs.
+    std::atomic<bool> is_interrupted;
 };
 
 /// A fault of horolog's own.
@@ -38,7 +34,7 @@ struct Bug {
 
 class Journal {
 public:
-    using Record = std::variant<const Event*, Ending, Diagnostic, Bug>;
+    using Record = std::variant<const Event*, Ending, Diagnostic, Bug, Traffic, Window>;
 
     /// Before the fork. Each side then calls its become function.
     Journal();
@@ -53,6 +49,9 @@ public:
     void write(const Ending& ending);
     void write(const Diagnostic& error);
     void write(const Bug& bug);
+    void write(const Traffic& traffic);
+    /// When the IUT began to follow its model.
+    void write(const Window& start);
 
     void become_reader();
     /// Readable when the writer waits for room, or has gone.

@@ -14,8 +14,12 @@ RunPlan plan_without_tester(const Setup& setup, IutFactory iut, std::uint64_t se
     return {.seed = seed,
             .iut = std::move(iut),
             .inputs = setup.specification->alphabet.names(Direction::input),
-            .iut_settings = setup.bench.iut.settings,
-            .grace = default_duration(*setup.specification) / 1000};
+            .iut_settings = setup.bench.iuts.empty() ? std::map<std::string, std::string>{}
+                                                     : setup.bench.iuts.front().settings,
+            .grace = default_duration(*setup.specification) / 1000,
+            .tolerance = setup.tolerance,
+            .filter = setup.filter(),
+            .on_wall_clock = setup.bench.on_wall_clock};
 }
 
 }  // namespace
@@ -26,11 +30,13 @@ RunPlan plan_test(const Setup& setup, IutFactory iut, std::uint64_t seed) {
     const OnlineOptions options{seed,
                                 setup.duration(),
                                 setup.tick(),
-                                bench.tolerance,
+                                {},
                                 parse_strategy(bench.strategy, {}),
                                 bench.allow_silent};
-    plan.tester = [&setup, options] {
-        return std::make_unique<OnlineTester>(*setup.specification, options);
+    plan.tester = [&setup, options](const Tolerance& tolerance) {
+        OnlineOptions own = options;
+        own.tolerance = tolerance;
+        return std::make_unique<OnlineTester>(*setup.specification, own);
     };
     return plan;
 }
@@ -51,15 +57,16 @@ RunPlan plan_replay(const Setup& setup, IutFactory iut, const std::string& path)
                               end.verdict != "pass",
                               setup.bench.allow_silent || any_event || end.verdict == "fail"};
     RunPlan plan = plan_without_tester(setup, std::move(iut), whole.header().seed.value_or(0));
-    plan.tester = [&setup, path, recording] {
+    // The recorded inputs may be legal only for the start that the recorded run allowed for.
+    plan.tolerance.start = whole.header().start;
+    plan.tester = [&setup, path, recording](const Tolerance& tolerance) {
         Recording inputs = recording;
         inputs.next_input = [reader = std::make_shared<TraceReader>(path)] {
             const Event* event = reader->next();
             while (event != nullptr && event->direction != Direction::input) event = reader->next();
             return event;
         };
-        return std::make_unique<ReplayTester>(*setup.specification, setup.bench.tolerance,
-                                              std::move(inputs));
+        return std::make_unique<ReplayTester>(*setup.specification, tolerance, std::move(inputs));
     };
     return plan;
 }

@@ -5,7 +5,9 @@
 #include <array>
 #include <random>
 
+#include "models/interface/time_text.hpp"
 #include "sim/report/log.hpp"
+#include "sim/report/plain_text.hpp"
 
 namespace horolog {
 namespace {
@@ -32,10 +34,11 @@ TraceWriter open_trace(const Setup& setup, std::uint64_t seed, const RecordOptio
         path = fmt::format("horolog-out/{}-{}{}.jsonl", subject_of(setup), seed, tag);
     }
     std::vector<std::string> inputs = setup.bench.sources;
-    inputs.insert(inputs.end(), {options.compare_with, setup.bench.model, setup.bench.iut.path});
-    const ProgramSpec& program = setup.bench.iut.program;
-    for (const std::string& word : program.command) {
-        inputs.push_back(fs::path{program.directory} / word);
+    inputs.insert(inputs.end(), {options.compare_with, setup.bench.model});
+    for (const IutSpec& iut : setup.bench.iuts) {
+        inputs.push_back(iut.path);
+        for (const std::string& word : iut.program.command)
+            inputs.push_back(fs::path{iut.program.directory} / word);
     }
     for (const std::string& input : inputs) {
         if (fs::equivalent(path, input, missing)) {
@@ -59,12 +62,20 @@ RecordedRun::RecordedRun(const Setup& setup, RunPlan plan, RecordOptions options
       options_{std::move(options)},
       trace_{open_trace(setup, plan_.seed, options_)},
       result_{subject_of(setup), plan_.seed, {}, {}, setup.approximations()} {
-    if (!options_.compare_with.empty()) comparison_.emplace(options_.compare_with);
-    process_.emplace(plan_, setup_.bench.watchdog, [this](const Event& event) {
+    if (options_.check_determinism && plan_.on_wall_clock) {
+        throw InputError{{}, "only a run on the virtual clock can be checked for determinism"};
+    }
+    if (!options_.compare_with.empty())
+        comparison_.emplace(options_.compare_with, plan_.on_wall_clock);
+    const auto on_event = [this](const Event& event) {
         trace_.write(event);
         result_.tally.add(event);
         if (comparison_) comparison_->add(&event);
-    });
+    };
+    process_.emplace(
+        plan_, setup_.bench.watchdog,
+        IsolatedRun::Listener{on_event, [this](const Traffic& traffic) { trace_.write(traffic); },
+                              [this](Window start) { trace_.set_start(start); }});
 }
 
 std::optional<Result> RecordedRun::poll() {
@@ -76,6 +87,7 @@ std::optional<Result> RecordedRun::poll() {
         throw;
     }
     trace_.flush();
+    if (plan_.on_wall_clock) show_progress(ending ? "" : progress());
     if (!ending) return std::nullopt;
     if (comparison_) comparison_->add(nullptr);
     if (repeating_) {
@@ -85,6 +97,14 @@ std::optional<Result> RecordedRun::poll() {
     }
     keep_trace();
     return std::move(result_);
+}
+
+std::string RecordedRun::progress() {
+    const auto seconds =
+        std::chrono::floor<std::chrono::seconds>(process_->now().time_since_epoch());
+    return fmt::format("{} of {}: {}, {}", to_text(seconds), to_text(setup_.duration()),
+                       counted(result_.tally.inputs(), "input"),
+                       counted(result_.tally.outputs(), "output"));
 }
 
 Result RecordedRun::finish() {
@@ -97,15 +117,17 @@ Result RecordedRun::finish() {
 /// False if a second run has started.
 bool RecordedRun::end_first_run(const Ending& ending) {
     result_.outcome = ending.outcome;
+    result_.lateness = ending.lateness;
     if (comparison_) result_.difference = comparison_->difference();
-    trace_.write(
-        TraceEnd{ending.end, std::string{to_text(ending.outcome.verdict)}, ending.outcome.reason});
+    trace_.write(TraceEnd{ending.end, std::string{to_text(ending.outcome.verdict)},
+                          ending.outcome.reason, ending.slack});
     if (!options_.check_determinism || IsolatedRun::is_interrupted()) return true;
 
     repeating_ = true;
-    comparison_.emplace(trace_.readable_path());
-    process_.emplace(plan_, setup_.bench.watchdog,
-                     [this](const Event& event) { comparison_->add(&event); });
+    comparison_.emplace(trace_.readable_path(), false);
+    process_.emplace(
+        plan_, setup_.bench.watchdog,
+        IsolatedRun::Listener{[this](const Event& event) { comparison_->add(&event); }});
     return false;
 }
 
@@ -133,7 +155,8 @@ void RecordedRun::end_second_run(const Ending& ending) {
 void RecordedRun::keep_trace() {
     if (options_.trace.empty() && result_.outcome.verdict == Verdict::pass) return;
     // A replay that went the same way is recorded already.
-    if (options_.trace.empty() && options_.same_bench && result_.difference == "") {
+    if (options_.trace.empty() && options_.same_bench && !plan_.on_wall_clock &&
+        result_.difference == "") {
         result_.trace = options_.compare_with;
         return;
     }

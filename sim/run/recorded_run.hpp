@@ -41,6 +41,7 @@ private:
     bool end_first_run(const Ending& ending);
     void end_second_run(const Ending& ending);
     void keep_trace();
+    std::string progress();
 
     const Setup& setup_;
     RunPlan plan_;

@@ -7,22 +7,37 @@
 #include <utility>
 
 #include "engine/zones/limit_reached.hpp"
+#include "sim/run/slack_meter.hpp"
+#include "virtual_clock/wall/pacer.hpp"
 
 namespace horolog {
 namespace {
 
+using namespace std::chrono_literals;
+
+/// On the wall clock, how long to listen for a late output.
+constexpr Duration longest_real_grace = 500ms;
+/// While slack grows, a deadline recedes as fast as the tester nears it.
+constexpr Duration shortest_real_wait = 100us;
+
 class RunLoop : public IutHost {
 public:
     RunLoop(const RunPlan& plan, RunObserver& observer)
-        : observer_{observer},
-          grace_{plan.grace},
-          tester_{plan.tester()},
+        : plan_{plan},
+          observer_{observer},
           kernel_{plan.seed},
           opening_{kernel_, Phase::opening, [this] { as_tester(&RunLoop::open); }},
           settled_{kernel_, Phase::settled, [this] { as_tester(&RunLoop::settle); }} {
+        if (plan.on_wall_clock) pacer_.emplace(kernel_, plan.tolerance.output, [this] { tick(); });
         observer_.tester_runs(false);
-        iut_ = plan.iut({kernel_, *this, plan.seed, plan.inputs, plan.iut_settings});
-        observer_.started(kernel_, *iut_);
+        iut_ = plan.iut({kernel_, *this, plan.seed, plan.inputs, plan.iut_settings,
+                         pacer_ ? &*pacer_ : nullptr});
+        observer_.tester_runs(true);
+        const Tolerance tolerance = start();
+        tester_ = plan.tester(tolerance);
+        observer_.started(kernel_, *iut_, tolerance.start);
+        for (std::size_t i = 0; i < unjudged_; ++i) record(outputs_[i]);
+        observer_.tester_runs(false);
     }
 
     void run() {
@@ -42,24 +57,36 @@ public:
         if (!ended_) end_by_halt();
     }
 
-    void output(std::string_view name, std::span<const std::int32_t> values) override {
-        if (halt_ && halt_->first == Halt::runaway) return;
+    void hear(std::string_view name, std::span<const std::int32_t> values,
+              std::uint8_t copies) override {
+        if ((halt_ && halt_->first == Halt::runaway) || plan_.filter.ignores(name)) return;
         if (unjudged_ == outputs_.size()) outputs_.emplace_back();
         Event& event = outputs_[unjudged_++];
         event.at = kernel_.now();
         event.direction = Direction::output;
         event.name = name;
-        event.slack = added_delay();
+        event.slack = slack();
+        event.copies = copies;
         event.values.assign(values.begin(), values.end());
-        if (!ended_) record(event);
+        if (tester_ && !ended_) record(event);
         settled_.set(event.at);
+    }
+
+    void traffic(const Traffic& traffic) override {
+        if (!ended_) observer_.traffic(traffic);
+        if (is_endless()) halt_endless(traffic.from);
     }
 
     void halt(Halt kind, const std::string& what) override {
         if (kind == Halt::timelocked) {
             timelocked_at_ = kernel_.now() - Duration{1};
-        } else if (kind == Halt::exited) {
+        } else if (kind == Halt::exited || kind == Halt::disconnected) {
+            if (ended_) return;
             exit_ = what;
+            // In exact time the IUT had its last input for certain.
+            const bool is_exact = plan_.tolerance.is_zero() && slack() == Slack{};
+            exit_excuses_silence_ =
+                kind == Halt::disconnected || (!is_exact && meter_.input_is_underway());
         } else if (!halt_) {
             // The instant may never settle.
             halt_ = {kind, what};
@@ -71,14 +98,23 @@ public:
     void own_code_runs(bool runs) override { observer_.tester_runs(runs); }
 
 private:
-    /// An IUT may speak while it is being built.
-    Duration added_delay() const { return iut_ ? iut_->added_delay() : Duration{0}; }
+    Tolerance start() {
+        Tolerance tolerance = plan_.tolerance;
+        const std::optional<WallClock::time_point> began = iut_->start();
+        if (pacer_) pacer_->start();
+        if (began) {
+            const Instant earliest{*began - WallClock::now() - tolerance.output};
+            tolerance.start = {std::min(tolerance.start.earliest, earliest),
+                               std::max(tolerance.start.latest, Instant{tolerance.input})};
+        }
+        is_live_ = pacer_ && pacer_->has_sources();
+        meter_ = SlackMeter{tolerance, is_live_ ? &*pacer_ : nullptr};
+        return tolerance;
+    }
 
-    void tell_ending(const Outcome& outcome) {
-        const std::string hindrance = outcome.verdict == Verdict::fail ? iut_->hindrance() : "";
-        if (hindrance.empty()) return observer_.ended(outcome, *ended_);
-        const std::string reason = fmt::format("{}, but {}", outcome.reason, hindrance);
-        observer_.ended(inconclusive(Cause::limit, outcome.at, reason), *ended_);
+    const Slack& slack() {
+        // An IUT may speak while it is being built, or torn down.
+        return tester_ && !ended_ ? meter_.measure(kernel_.now(), iut_->slack()) : meter_.last();
     }
 
     void as_tester(void (RunLoop::*part)()) {
@@ -87,10 +123,16 @@ private:
         observer_.tester_runs(in_tester_ = false);
     }
 
+    void tick() {
+        if (observer_.goes_on(kernel_.now())) return;
+        ended_ ? kernel_.stop()
+               : end(inconclusive(Cause::interrupted, kernel_.now(), "interrupted"));
+    }
+
     void open() {
         if (halt_) return ended_ ? kernel_.stop() : end_by_halt();
-        if (!iut_->is_due()) return;
-        tester_->silence(kernel_.now(), added_delay());
+        if (!iut_->is_due() || meter_.backlog() > 0ns) return;
+        tester_->silence(kernel_.now(), slack());
         if (tester_->outcome()) return;
         input_.order = iut_->buffers_inputs() ? Order::racing : Order::first;
         if (input_.order == Order::first || tester_->may_race(input_)) send();
@@ -105,11 +147,13 @@ private:
             tell_ending(*tester_->outcome());
             return kernel_.stop();
         }
-        tester_->silence(now, added_delay());
+        tester_->silence(now, slack());
         const Decision decision = tester_->outcome() ? Decision{} : tester_->next(now);
         if (tester_->outcome()) return conclude();
 
         if (decision.input != nullptr && decision.at <= now) {
+            if (const Duration backlog = meter_.backlog(); backlog > 0ns)
+                return settled_.set(now + backlog);
             input_ = *decision.input;
             input_.order = Order::settled;
             return send();
@@ -119,31 +163,42 @@ private:
             opening_.set(decision.at);
         }
         if (decision.at <= now) throw std::logic_error{"the tester neither acts nor waits"};
-        settled_.set(decision.at);
+        const bool is_idle = is_live_ && decision.input == nullptr;
+        settled_.set(is_idle ? std::max(decision.at, now + shortest_real_wait) : decision.at);
     }
 
     void send() {
         input_.at = kernel_.now();
-        input_.slack = added_delay();
+        input_.slack = meter_.last();
         settled_.set(input_.at);
         if (exit_) {
             return end(
                 inconclusive(Cause::iut_ended, input_.at,
                              fmt::format("{}, and input '{}' is due", *exit_, input_.text())));
         }
+        input_.copies = iut_->draw_copies(input_.name);
         tester_->observe(input_);
         if (tester_->outcome()) return;
         record(input_);
+        meter_.note_input(input_.at);
         iut_->input(input_.name, input_.values);
     }
 
     void record(const Event& event) {
-        events_in_instant_ = event.at == last_event_ ? events_in_instant_ + 1 : 1;
-        last_event_ = event.at;
         observer_.event(event);
-        if (events_in_instant_ < most_events_in_instant) return;
+        if (is_endless()) halt_endless(event.text());
+    }
+
+    /// Counts an event.
+    bool is_endless() {
+        const Instant now = kernel_.now();
+        events_in_instant_ = std::exchange(last_event_, now) == now ? events_in_instant_ + 1 : 1;
+        return events_in_instant_ >= most_events_in_instant;
+    }
+
+    void halt_endless(const std::string& last) {
         halt(Halt::runaway, fmt::format("events never end in one instant; the last of {} was '{}'",
-                                        most_events_in_instant, event.text()));
+                                        most_events_in_instant, last));
     }
 
     void judge_outputs() {
@@ -153,11 +208,11 @@ private:
 
     /// After a missed deadline the run listens on for a while, unrecorded, to tell late from lost.
     void conclude() {
-        const Instant now = kernel_.now();
         if (tester_->outcome()->cause != Cause::missing) return end(*tester_->outcome());
-        ended_ = now;
+        note_end();
         tell_ending(*tester_->outcome());
-        settled_.set(now + std::max(grace_, now - last_event_));
+        const Duration grace = std::max(plan_.grace, ended_->end - last_event_);
+        settled_.set(ended_->end + (pacer_ ? std::min(grace, longest_real_grace) : grace));
     }
 
     /// What the IUT did before it halted may already have decided the verdict.
@@ -167,23 +222,50 @@ private:
         judge_outputs();
         if (tester_->outcome()) return end(*tester_->outcome());
         if (kind == Halt::runaway) return end(inconclusive(Cause::limit, now, what));
-        if (kind == Halt::exited) return end(inconclusive(Cause::iut_ended, now, what));
+        if (kind == Halt::exited || kind == Halt::lost)
+            return end(inconclusive(Cause::iut_ended, now, what));
         end({Verdict::fail, kind == Halt::crashed ? Cause::crash : Cause::thread_deadlock, now,
              what});
     }
 
     void end(const Outcome& outcome) {
-        ended_ = kernel_.now();
+        note_end();
         tell_ending(outcome);
         kernel_.stop();
     }
 
+    void note_end() {
+        ended_ = {{}, kernel_.now(), tester_->outcome() ? meter_.last() : slack()};
+        if (pacer_) ended_->lateness = pacer_->lateness();
+    }
+
+    /// Takes back a verdict that may be horolog's doing, or the connection's.
+    void tell_ending(const Outcome& outcome) {
+        const auto undecided = [&](Cause cause, const std::string& why) {
+            ended_->outcome =
+                inconclusive(cause, outcome.at, fmt::format("{}, but {}", outcome.reason, why));
+        };
+        ended_->outcome = outcome;
+        if (outcome.verdict == Verdict::fail && !iut_->hindrance().empty()) {
+            undecided(Cause::limit, iut_->hindrance());
+        } else if (outcome.cause == Cause::missing && exit_excuses_silence_) {
+            undecided(Cause::iut_ended, *exit_);
+        } else if (const auto excess = meter_.excess(ended_->end);
+                   excess && outcome.verdict == Verdict::pass) {
+            ended_->outcome = inconclusive(Cause::tester_late, outcome.at, *excess);
+        }
+        observer_.ended(*ended_);
+    }
+
+    const RunPlan& plan_;
     RunObserver& observer_;
-    Duration grace_;
     std::unique_ptr<Tester> tester_;
     Kernel kernel_;
     Alarm opening_;
     Alarm settled_;
+    std::optional<Pacer> pacer_;
+    bool is_live_ = false;
+    SlackMeter meter_;
 
     bool in_tester_ = false;
     Event input_;
@@ -194,8 +276,9 @@ private:
     std::size_t events_in_instant_ = 0;
     std::optional<std::pair<Halt, std::string>> halt_;
     std::optional<std::string> exit_;
+    bool exit_excuses_silence_ = false;
     std::optional<Instant> timelocked_at_;
-    std::optional<Instant> ended_;
+    std::optional<Ending> ended_;
     /// Last, since it may call the host until it is gone.
     std::unique_ptr<Iut> iut_;
 };

@@ -1,5 +1,5 @@
-// The one run loop: a tester and an IUT on one kernel. The tester acts when an instant has settled,
-// or, for an input that is to come first, when the instant opens.
+// The one run loop: a tester and an IUT on one kernel, on either clock. The tester acts when an
+// instant has settled, or, for an input that is to come first, when the instant opens.
 #pragma once
 
 #include <cstdint>
@@ -11,18 +11,32 @@
 
 #include "engine/testers/tester.hpp"
 #include "sim/iut/iut.hpp"
+#include "sim/iut/output_filter.hpp"
+#include "virtual_clock/wall/lateness.hpp"
 
 namespace horolog {
 
 /// Everything that is needed to start one run.
 struct RunPlan {
     std::uint64_t seed = 0;
-    std::function<std::unique_ptr<Tester>()> tester;
+    /// Is given the tolerance, with a start that is widened for a live IUT.
+    std::function<std::unique_ptr<Tester>(const Tolerance&)> tester;
     IutFactory iut;
     std::vector<std::string> inputs;
     std::map<std::string, std::string> iut_settings;
     /// How long, at least, to listen for an output after its deadline.
     Duration grace{0};
+    Tolerance tolerance;
+    OutputFilter filter;
+    bool on_wall_clock = false;
+};
+
+struct Ending {
+    Outcome outcome;
+    /// How far silence was observed.
+    Instant end;
+    Slack slack;
+    std::optional<Lateness> lateness;
 };
 
 /// Is told of a run as it goes.
@@ -31,13 +45,16 @@ public:
     virtual ~RunObserver() = default;
 
     /// The kernel and the IUT live until run() returns.
-    virtual void started(const Kernel& kernel, const Iut& iut) = 0;
+    virtual void started(const Kernel& kernel, const Iut& iut, Window start) = 0;
     /// Whether it is horolog's code that runs from now on, rather than the IUT's.
     virtual void tester_runs(bool runs) = 0;
     /// An input is told before the IUT has it, and an output before the tester has it.
     virtual void event(const Event& event) = 0;
-    /// `end` is how far silence was observed. A second call explains the same verdict better.
-    virtual void ended(const Outcome& outcome, Instant end) = 0;
+    virtual void traffic(const Traffic& traffic) = 0;
+    /// Called ten times a second on the wall clock. False interrupts the run.
+    virtual bool goes_on(Instant now) = 0;
+    /// A second call explains the same verdict better.
+    virtual void ended(const Ending& ending) = 0;
 };
 
 /// More events than this in one instant end a run.

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "sim/bench/make_iut.hpp"
 #include "sim/run/plans.hpp"
 
 namespace horolog {
@@ -26,6 +27,7 @@ void test_seeds(const Setup& setup, SeedRange seeds, std::size_t jobs, const Rec
                 const std::function<void(const Result&)>& report) {
     setup.require_interface();
     const IutFactory iut = make_iut(setup);
+    if (seeds.first != seeds.last) require_repeatable(setup.bench, jobs > 1);
     std::deque<Job> queue;
     std::vector<IsolatedRun*> running;
     std::uint64_t seed = seeds.first;

@@ -9,7 +9,8 @@ namespace horolog {
 
 class Comparison {
 public:
-    explicit Comparison(const std::string& recorded) : recorded_{recorded} {}
+    /// Times are not compared if either run is on the wall clock.
+    Comparison(const std::string& recorded, bool on_wall_clock);
 
     /// Null for the end of the run.
     void add(const Event* event);
@@ -19,6 +20,7 @@ public:
 
 private:
     TraceReader recorded_;
+    bool compares_times_;
     std::size_t count_ = 0;
     std::string difference_;
 };

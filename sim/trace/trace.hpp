@@ -18,6 +18,8 @@ struct TraceHeader {
     std::string model_hash;
     /// With paths relative to the trace.
     Setting bench;
+    /// When the IUT began to follow its model.
+    Window start;
 };
 
 struct TraceEnd {
@@ -26,6 +28,8 @@ struct TraceEnd {
     /// Empty unless the trace is of a test.
     std::string verdict;
     std::string reason;
+    /// If it is not given, that of the last event.
+    Slack slack;
 };
 
 }  // namespace horolog

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <tuple>
 #include <utility>
 
 #include "models/interface/time_text.hpp"
@@ -26,6 +27,18 @@ std::optional<std::int64_t> whole_number(const Json& json, std::int64_t least, s
     if (std::abs(rough) > 1e18 || std::trunc(rough) != rough) return std::nullopt;
     const auto value = json.get<std::int64_t>();
     return least <= value && value <= most ? std::optional{value} : std::nullopt;
+}
+
+template <std::size_t count>
+std::optional<std::array<Duration, count>> times(const Json& json, Duration least) {
+    if (!json.is_array() || json.size() != count) return std::nullopt;
+    std::array<Duration, count> all{};
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto time = whole_number(json[i], least.count(), longest_time.count());
+        if (!time) return std::nullopt;
+        all[i] = Duration{*time};
+    }
+    return all;
 }
 
 Setting to_setting(const Json& json, const SourceLocation& where, int depth) {
@@ -133,6 +146,12 @@ void TraceReader::read_header() {
     header_.model_hash = line_->text_of("model_hash");
     if (const Json* bench = line_->find("bench")) header_.bench = to_setting(*bench, where(), 0);
     header_.bench.key = "bench";
+    if (const Json* start = line_->find("start")) {
+        const auto ends = times<2>(*start, -longest_time);
+        if (!ends || (*ends)[0] > Duration{0} || (*ends)[1] < Duration{0})
+            refuse("'start' must be two times in nanoseconds, with 0 between them");
+        header_.start = {Instant{(*ends)[0]}, Instant{(*ends)[1]}};
+    }
 }
 
 const Event* TraceReader::next() {
@@ -141,11 +160,14 @@ const Event* TraceReader::next() {
         const bool is_event = line_->find("in") != nullptr || line_->find("out") != nullptr;
         const Json* end = line_->find("end");
         ended_ = end != nullptr && *end == true;
-        if (!is_event && !ended_ && line_->find("step") == nullptr) {
+        if (!is_event && !ended_ && line_->find("step") == nullptr &&
+            line_->find("arrives") == nullptr) {
             refuse("the line is of no known kind: it has no 'in', 'out' or 'end'", example);
         }
         end_.at = read_time();
-        if (ended_) end_ = {end_.at, line_->text_of("verdict"), line_->text_of("reason")};
+        if (ended_)
+            end_ = {end_.at, line_->text_of("verdict"), line_->text_of("reason"),
+                    read_slack(event_.slack)};
         if (!is_event) continue;
         read_event();
         return &event_;
@@ -193,10 +215,21 @@ void TraceReader::read_event() {
 
     const std::string order = input != nullptr ? line_->text_of("order") : "";
     event_.order = order == "first" ? Order::first : order == "racing" ? Order::racing : Order{};
-    const Json* slack = line_->find("slack");
-    const auto nanoseconds = slack != nullptr ? whole_number(*slack, 0, longest_time.count()) : 0;
-    if (!nanoseconds) refuse("'slack' must be a whole number of nanoseconds");
-    event_.slack = Duration{*nanoseconds};
+    end_.slack = event_.slack = read_slack({});
+    const Json* written = line_->find("copies");
+    const auto copies = written != nullptr ? whole_number(*written, 0, 2) : 1;
+    if (!copies) refuse("'copies' must be 0, 1 or 2");
+    event_.copies = static_cast<std::uint8_t>(*copies);
+}
+
+Slack TraceReader::read_slack(const Slack& otherwise) const {
+    const Json* written = line_->find("slack");
+    if (written == nullptr) return otherwise;
+    const auto parts = times<3>(*written, Duration{0});
+    if (!parts) refuse("'slack' must be a list of three times in nanoseconds");
+    Slack slack;
+    std::tie(slack.input, slack.output, slack.stall) = std::tuple_cat(*parts);
+    return slack;
 }
 
 }  // namespace horolog

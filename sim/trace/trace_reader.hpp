@@ -36,6 +36,7 @@ private:
     void read_header();
     void read_event();
     Instant read_time();
+    Slack read_slack(const Slack& otherwise) const;
     [[noreturn]] void refuse(const std::string& message, const std::string& hint = {}) const;
 
     std::string path_;

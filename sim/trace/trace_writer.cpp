@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -33,6 +34,17 @@ void append(std::string& line, std::int64_t number) {
     line.append(digits.data(), digits.size());
 }
 
+void append_list(std::string& line, std::string_view key, const auto& numbers) {
+    line.append(",\"").append(key).append("\":[");
+    for (const std::int64_t number : numbers) {
+        if (line.back() != '[') line += ',';
+        append(line, number);
+    }
+    line += ']';
+}
+
+std::int64_t nanoseconds(Instant at) { return at.time_since_epoch().count(); }
+
 bool needs_escapes(std::string_view text) {
     return std::ranges::any_of(text, [](unsigned char letter) {
         return letter < ' ' || letter > '~' || letter == '"' || letter == '\\';
@@ -41,8 +53,8 @@ bool needs_escapes(std::string_view text) {
 
 }  // namespace
 
-TraceWriter::TraceWriter(std::string path, Keep keep, const TraceHeader& header)
-    : path_{std::move(path)}, keep_{keep} {
+TraceWriter::TraceWriter(std::string path, Keep keep, TraceHeader header)
+    : path_{std::move(path)}, keep_{keep}, header_{std::move(header)} {
     if (keep == Keep::always) {
         make_folder_for(path_);
         file_ = Descriptor{::open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)};
@@ -53,17 +65,37 @@ TraceWriter::TraceWriter(std::string path, Keep keep, const TraceHeader& header)
         file_ = Descriptor{::fcntl(::fileno(unnamed), F_DUPFD_CLOEXEC, 0)};
         std::fclose(unnamed);
     }
+}
 
+void TraceWriter::set_start(Window start) {
+    header_->start = start;
+    write_header();
+}
+
+void TraceWriter::write_header() {
+    const TraceHeader header = *std::exchange(header_, std::nullopt);
     JsonLine line;
     line.text("format", "horolog-trace").number("version", trace_version);
     if (header.seed) line.number("seed", *header.seed);
-    buffer_ = line.text("model_hash", header.model_hash).tree("bench", header.bench).str() + "\n";
-    flush();
+    buffer_ = line.text("model_hash", header.model_hash).tree("bench", header.bench).str();
+    buffer_.pop_back();
+    if (header.start.earliest != Instant{} || header.start.latest != Instant{}) {
+        append_list(
+            buffer_, "start",
+            std::array{nanoseconds(header.start.earliest), nanoseconds(header.start.latest)});
+    }
+    end_line();
+}
+
+void TraceWriter::write_slack(const Slack& slack) {
+    append_list(buffer_, "slack",
+                std::array{slack.input.count(), slack.output.count(), slack.stall.count()});
 }
 
 void TraceWriter::start_line(Instant at) {
+    if (header_) write_header();
     buffer_ += "{\"t\":";
-    append(buffer_, at.time_since_epoch().count());
+    append(buffer_, nanoseconds(at));
 }
 
 void TraceWriter::end_line() {
@@ -79,33 +111,40 @@ void TraceWriter::write(const Event& event) {
     } else {
         buffer_.append(1, '"').append(event.name).append(1, '"');
     }
-    for (std::size_t i = 0; i < event.values.size(); ++i) {
-        buffer_ += i == 0 ? ",\"values\":[" : ",";
-        append(buffer_, event.values[i]);
-    }
-    if (!event.values.empty()) buffer_ += ']';
+    if (!event.values.empty()) append_list(buffer_, "values", event.values);
     if (event.order != Order::settled) {
         buffer_ += event.order == Order::first ? R"(,"order":"first")" : R"(,"order":"racing")";
     }
-    if (event.slack > Duration{0}) {
-        buffer_ += ",\"slack\":";
-        append(buffer_, event.slack.count());
-    }
+    if (event.copies != 1) append(buffer_ += ",\"copies\":", event.copies);
+    last_had_slack_ = event.slack != Slack{};
+    if (last_had_slack_) write_slack(event.slack);
+    end_line();
+}
+
+void TraceWriter::write(const Traffic& traffic) {
+    start_line(traffic.at);
+    buffer_ += ",\"from\":" + json_string(traffic.from) + ",\"to\":" + json_string(traffic.to);
+    if (!traffic.values.empty()) append_list(buffer_, "values", traffic.values);
+    std::vector<std::int64_t> arrivals(traffic.arrivals.size());
+    std::ranges::transform(traffic.arrivals, arrivals.begin(), nanoseconds);
+    append_list(buffer_, "arrives", arrivals);
     end_line();
 }
 
 void TraceWriter::write_step(Instant at, const std::vector<std::string>& edges) {
-    buffer_ += JsonLine{}.number("t", at.time_since_epoch().count()).list("step", edges).str();
+    if (header_) write_header();
+    buffer_ += JsonLine{}.number("t", nanoseconds(at)).list("step", edges).str();
     buffer_.pop_back();
     end_line();
 }
 
 void TraceWriter::write(const TraceEnd& end) {
-    JsonLine line;
-    line.number("t", end.at.time_since_epoch().count()).flag("end", true);
-    if (!end.verdict.empty()) line.text("verdict", end.verdict);
-    if (!end.reason.empty()) line.text("reason", end.reason);
-    buffer_ += line.str() + "\n";
+    start_line(end.at);
+    buffer_ += ",\"end\":true";
+    if (!end.verdict.empty()) buffer_ += ",\"verdict\":" + json_string(end.verdict);
+    if (!end.reason.empty()) buffer_ += ",\"reason\":" + json_string(end.reason);
+    if (last_had_slack_ || end.slack != Slack{}) write_slack(end.slack);
+    end_line();
     flush();
 }
 

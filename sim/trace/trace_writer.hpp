@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/run/descriptor.hpp"
+#include "sim/iut/traffic.hpp"
 #include "sim/trace/trace.hpp"
+#include "virtual_clock/system/descriptor.hpp"
 
 namespace horolog {
 
@@ -17,9 +18,12 @@ public:
         on_request,
     };
 
-    TraceWriter(std::string path, Keep keep, const TraceHeader& header);
+    TraceWriter(std::string path, Keep keep, TraceHeader header);
 
+    /// Before the first line. A live run knows it only once the IUT is ready.
+    void set_start(Window start);
     void write(const Event& event);
+    void write(const Traffic& traffic);
     /// A step of a simulation that has no interface, as the edges that it takes.
     void write_step(Instant at, const std::vector<std::string>& edges);
     /// Also flushes.
@@ -33,13 +37,18 @@ public:
     std::string readable_path() const;
 
 private:
+    void write_header();
+    void write_slack(const Slack& slack);
     void start_line(Instant at);
     void end_line();
 
     std::string path_;
     Keep keep_;
     Descriptor file_;
+    /// Until it is written.
+    std::optional<TraceHeader> header_;
     std::string buffer_;
+    bool last_had_slack_ = false;
 };
 
 }  // namespace horolog

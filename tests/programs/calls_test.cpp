@@ -10,7 +10,8 @@ struct Comparison : Scratch {
         const Run native = shell(command + " 30");
         BOOST_TEST_REQUIRE(native.out.ends_with("\ndone\n"), native.out << native.err);
         for (const std::string seed : {"1", "2", "3"}) {
-            const Run supervised = shell("horolog exec --seed " + seed + " -- " + command + " 600000");
+            const Run supervised =
+                shell("horolog exec --seed " + seed + " -- " + command + " 600000");
             BOOST_TEST(supervised.err == "");
             BOOST_TEST_REQUIRE(supervised.out == native.out);
         }

@@ -5,7 +5,9 @@ namespace horolog::testing {
 namespace {
 
 struct Exec : Scratch {
-    Run sh(const std::string& command) const { return horolog({"exec", "--", "sh", "-c", command}); }
+    Run sh(const std::string& command) const {
+        return horolog({"exec", "--", "sh", "-c", command});
+    }
 
     static void check_gives_up(const Run& run, const std::string& text) {
         BOOST_TEST(run.code == 125);
@@ -28,13 +30,15 @@ BOOST_AUTO_TEST_CASE(a_slow_reader_loses_nothing) {
 }
 
 BOOST_AUTO_TEST_CASE(time_stands_still_for_a_slow_writer) {
-    const Run run = shell("(sleep 0.1; echo late) | horolog exec -- "
-                          "bash -c 'read -t 0.01 line; echo $line $EPOCHREALTIME'");
+    const Run run = shell(
+        "(sleep 0.1; echo late) | horolog exec -- "
+        "bash -c 'read -t 0.01 line; echo $line $EPOCHREALTIME'");
     BOOST_TEST(run.out == "late 1735689600.000000\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_silent_pipe_does_not_hold_time_for_ever) {
-    const Run run = shell("mkfifo silent; horolog exec -- bash -c 'read -t 3600; date +%T' <>silent");
+    const Run run =
+        shell("mkfifo silent; horolog exec -- bash -c 'read -t 3600; date +%T' <>silent");
     BOOST_TEST(run.out == "01:00:00\n");
 }
 
@@ -52,8 +56,9 @@ BOOST_AUTO_TEST_CASE(only_chosen_variables_reach_the_program) {
 }
 
 BOOST_AUTO_TEST_CASE(a_loop_on_the_clock_ends) {
-    BOOST_TEST(horolog({"exec", "--", "bash", "-c", "while ((SECONDS < 5)); do :; done; date +%T"})
-                   .out == "00:00:05\n");
+    BOOST_TEST(
+        horolog({"exec", "--", "bash", "-c", "while ((SECONDS < 5)); do :; done; date +%T"}).out ==
+        "00:00:05\n");
 }
 
 BOOST_AUTO_TEST_CASE(its_own_failures_are_125) {
@@ -94,7 +99,8 @@ BOOST_AUTO_TEST_CASE(it_does_without_namespaces) {
 
 BOOST_AUTO_TEST_CASE(it_needs_no_root) {
     // Another user may not be able to reach the build.
-    const Run run = shell("cp '" + build_dir().string() + "'/{bin/horolog,lib/libhorolog.so} ." + R"(
+    const Run run =
+        shell("cp '" + build_dir().string() + "'/{bin/horolog,lib/libhorolog.so} ." + R"(
         chmod -R a+rX .
         [ $(id -u) != 0 ] || become="setpriv --reuid 65534 --regid 65534 --clear-groups"
         LD_LIBRARY_PATH=. $become ./horolog exec -- sh -c 'sleep 1h; [ $(id -u) != 0 ] && date +%T')");

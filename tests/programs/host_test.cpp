@@ -1,7 +1,7 @@
 // Several programs on one kernel, and the lines that they speak.
 #include <fmt/format.h>
 
-#include "sim/programs/line_protocol.hpp"
+#include "sim/lines/line_protocol.hpp"
 #include "sim/programs/program_host.hpp"
 #include "tests/programs/needs.hpp"
 
@@ -12,11 +12,13 @@ using namespace std::chrono_literals;
 
 struct Listener : IutHost, Scratch {
     Kernel kernel{1};
-    ProgramHost programs{kernel, {}};
+    std::shared_ptr<ProgramHost> programs =
+        std::make_shared<ProgramHost>(kernel, ProgramHost::Options{});
     std::vector<std::unique_ptr<Iut>> iuts;
     std::string heard;
 
-    void output(std::string_view name, std::span<const std::int32_t> values) override {
+    void hear(std::string_view name, std::span<const std::int32_t> values,
+              std::uint8_t /*copies*/) override {
         heard += fmt::format("{} ms {}({})\n", kernel.now().time_since_epoch() / 1ms, name,
                              fmt::join(values, ","));
     }
@@ -25,10 +27,10 @@ struct Listener : IutHost, Scratch {
         output(kind == Halt::exited ? "exited" : "halted", {});
     }
 
-    Iut& add(const std::string& script, ProgramSpec spec = {}) {
-        spec.command = {"bash", "-c", script};
-        spec.directory = folder();
-        return *iuts.emplace_back(programs.add(spec, *this, {"level", "slow", "fast"}));
+    Iut& add(const std::string& script, const LineRules& rules = {}, Drift drift = Drift{}) {
+        return *iuts.emplace_back(programs->add({{"bash", "-c", script}, folder()},
+                                                {"bash", rules, {"level", "slow", "fast"}, *this},
+                                                drift));
     }
 };
 
@@ -41,23 +43,25 @@ BOOST_FIXTURE_TEST_CASE(values_go_in_and_out_as_words, Listener) {
 }
 
 BOOST_FIXTURE_TEST_CASE(each_program_has_its_own_drift, Listener) {
-    add("sleep 1001; echo fast", {.drift_ppm = 1000});
-    add("sleep 1001; echo slow", {.drift_ppm = -500'000});
+    add("sleep 1001; echo fast", {}, Drift{1'000'000});
+    add("sleep 1001; echo slow", {}, Drift{-500'000'000});
     kernel.run();
-    BOOST_TEST(heard == "1000000 ms fast()\n1000000 ms exited()\n"
-                        "2002000 ms slow()\n2002000 ms exited()\n");
+    BOOST_TEST(heard ==
+               "1000000 ms fast()\n1000000 ms exited()\n"
+               "2002000 ms slow()\n2002000 ms exited()\n");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_background_server_is_ready_before_time_zero, Listener, *needs_python()) {
-    write("server.py", "import socket, time\n"
-                       "time.sleep(9)\n"
-                       "server = socket.create_server(('127.0.0.1', 18000))\n"
-                       "print('listening')\n"
-                       "client, _ = server.accept()\n"
-                       "time.sleep(5)\n"
-                       "client.send(b'level 7\\n')\n");
+    write("server.py",
+          "import socket, time\n"
+          "time.sleep(9)\n"
+          "server = socket.create_server(('127.0.0.1', 18000))\n"
+          "print('listening')\n"
+          "client, _ = server.accept()\n"
+          "time.sleep(5)\n"
+          "client.send(b'level 7\\n')\n");
     add("cat </dev/tcp/127.0.0.1/18000");
-    add(python + " server.py", {.speaks_lines = false, .ready = "listening"});
+    add(python + " server.py", {.ready = "listening", .background = true});
     kernel.run();
     BOOST_TEST(heard == "5000 ms level(7)\n5000 ms exited()\n");
 }

@@ -26,8 +26,10 @@ inline auto only_if(const std::string& command, const std::string& otherwise) {
         boost::test_tools::assertion_result is_met{Scratch{}.shell(command).code == 0};
         is_met.message() << otherwise;
         if (!is_met) {
-            std::cout << "skipped " << boost::unit_test::framework::get(test, boost::unit_test::TUT_ANY).full_name()
-                      << ": " << otherwise << '\n';
+            std::cout
+                << "skipped "
+                << boost::unit_test::framework::get(test, boost::unit_test::TUT_ANY).full_name()
+                << ": " << otherwise << '\n';
         }
         return is_met;
     });

@@ -6,10 +6,12 @@ namespace {
 
 struct Light : Scratch {
     Light() {
-        std::filesystem::copy(source_dir() / "iut_examples/light/model.xml", folder() / "light.xml");
+        std::filesystem::copy(source_dir() / "iut_examples/light/model.xml",
+                              folder() / "light.xml");
         std::filesystem::copy(script("light.py"), folder());
-        write("light.trn", "input touch(); output off(), dim(), bright();\n"
-                           "precision 1000000; timeout 3600;\n");
+        write("light.trn",
+              "input touch(); output off(), dim(), bright();\n"
+              "precision 1000000; timeout 3600;\n");
     }
 
     Run test(const std::string& rest) const {
@@ -46,8 +48,8 @@ BOOST_AUTO_TEST_CASE(fails_and_replays_from_another_folder) {
 }
 
 BOOST_AUTO_TEST_CASE(starts_in_the_folder_of_its_bench) {
-    write("bench/start.sh", "[ $MODE,$1,$(date +%F) = on,,2030-06-01 ] && exec " + python +
-                                " ../light.py");
+    write("bench/start.sh",
+          "[ $MODE,$1,$(date +%F) = on,,2030-06-01 ] && exec " + python + " ../light.py");
     write("bench/horolog.toml", R"(
         model = "../light.xml"
         interface = "../light.trn"
@@ -136,8 +138,10 @@ BOOST_AUTO_TEST_CASE(is_not_blamed_after_it_was_refused_an_outside_server) {
 }
 
 BOOST_AUTO_TEST_CASE(that_buffers_its_output_gets_a_hint) {
-    BOOST_TEST(test("--seed 1 -- sh -c '" + python + " light.py | cat'").says("flush after each line"));
-    BOOST_TEST(test("--seed 1 -- sh -c 'read x; printf dim; cat >/dev/null'").says("never ended the line 'dim'"));
+    BOOST_TEST(
+        test("--seed 1 -- sh -c '" + python + " light.py | cat'").says("flush after each line"));
+    BOOST_TEST(test("--seed 1 -- sh -c 'read x; printf dim; cat >/dev/null'")
+                   .says("never ended the line 'dim'"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

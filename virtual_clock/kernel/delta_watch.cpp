@@ -53,7 +53,7 @@ void collect_queued(const std::vector<sc_core::sc_object*>& objects, std::set<st
     for (const sc_core::sc_object* object : objects) {
         const auto* process = dynamic_cast<const sc_core::sc_process_b*>(object);
         if (process != nullptr && ProcessAccess::is_queued(*process) &&
-            !std::string_view{object->name()}.starts_with("horolog_")) {
+            !std::string_view{object->basename()}.starts_with("horolog_")) {
             names.emplace(object->name());
         }
         collect_queued(object->get_child_objects(), names);

@@ -22,6 +22,13 @@ public:
 
     Instant now() const { return Instant{Duration{context_->time_stamp().value()}}; }
 
+    Instant next_activity() const {
+        sc_core::sc_time next;
+        if (!context_->next_time(next)) return next_alarm();
+        const auto most = static_cast<sc_dt::uint64>(Duration::max().count());
+        return std::min(next_alarm(), Instant{Duration{std::min(next.value(), most)}});
+    }
+
     void add(Alarm& alarm) { alarms_.push_back(&alarm); }
     void remove(Alarm& alarm) { std::erase(alarms_, &alarm); }
 
@@ -92,9 +99,14 @@ private:
         }
         dispatching_ = false;
 
+        const Instant earliest = next_alarm();
+        if (!stopped_ && earliest != Instant::max()) wake_at(earliest);
+    }
+
+    Instant next_alarm() const {
         Instant earliest = Instant::max();
         for (const Alarm* alarm : alarms_) earliest = std::min(earliest, alarm->when_);
-        if (!stopped_ && earliest != Instant::max()) wake_at(earliest);
+        return earliest;
     }
 
     Alarm* next_due() {
@@ -132,6 +144,7 @@ Kernel::Kernel(std::uint64_t seed) : dispatcher_{std::make_unique<Dispatcher>(se
 Kernel::~Kernel() = default;
 
 Instant Kernel::now() const { return dispatcher_->now(); }
+Instant Kernel::next_activity() const { return dispatcher_->next_activity(); }
 void Kernel::run() { dispatcher_->run(); }
 void Kernel::stop() { dispatcher_->stop(); }
 bool Kernel::is_stopped() const { return dispatcher_->is_stopped(); }

@@ -24,6 +24,9 @@ public:
 
     Instant now() const;
 
+    /// From an alarm of the last phase: when something is next due, or Instant::max().
+    Instant next_activity() const;
+
     /// Returns after stop(), or when nothing is left to happen. What an alarm throws comes out
     /// unchanged; what a SystemC process throws comes out as an sc_report.
     void run();
@@ -58,8 +61,10 @@ enum class Phase : std::uint8_t {
     ordinary,
     /// Once no ordinary alarm is due and no SystemC process can run. It may start more activity.
     quiet,
-    /// Once no other alarm is due and no SystemC process can run.
+    /// Once no alarm of those phases is due and no SystemC process can run.
     settled,
+    /// When nothing else is left of the instant.
+    last,
 };
 
 /// Rings once for each set(). It must not outlive its kernel.

@@ -1,21 +1,9 @@
 #include "virtual_clock/programs/captured_streams.hpp"
 
-#include <sys/ioctl.h>
-#include <termios.h>
-
-#include <cstdlib>
-
 namespace horolog::programs {
 
-CapturedStreams::CapturedStreams() : master_{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)} {
-    if (master_ && unlockpt(master_.get()) == 0) {
-        terminal_ = Descriptor{ioctl(master_.get(), TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC)};
-    }
-    termios settings{};
-    if (!terminal_ || tcgetattr(terminal_.get(), &settings) != 0) fail_to("open a pseudo-terminal");
-    cfmakeraw(&settings);
-    tcsetattr(terminal_.get(), TCSANOW, &settings);
-    fstat(terminal_.get(), &identity_);
+CapturedStreams::CapturedStreams() {
+    fstat(terminal_.slave.get(), &identity_);
     fcntl(input_.writer.get(), F_SETFL, O_NONBLOCK);
 }
 

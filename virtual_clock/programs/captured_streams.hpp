@@ -16,11 +16,10 @@ namespace horolog::programs {
 
 class CapturedStreams {
 public:
-    /// Throws SupervisorError.
     CapturedStreams();
 
     int program_stdin() const { return input_.reader.get(); }
-    int program_stdout() const { return terminal_.get(); }
+    int program_stdout() const { return terminal_.slave.get(); }
     bool is_stdout(const struct stat& file) const;
 
     void queue_input(std::string_view bytes) { queued_ += bytes; }
@@ -31,8 +30,7 @@ private:
     /// We keep the reading end too, so that a program that closes it cannot cause us a SIGPIPE.
     Pipe input_;
     std::string queued_;
-    Descriptor master_;
-    Descriptor terminal_;
+    Terminal terminal_;
     struct stat identity_ {};
 };
 

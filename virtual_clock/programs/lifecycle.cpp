@@ -138,9 +138,9 @@ void Lifecycle::bury(Process& process) {
     }
     if (program.first == &process) {
         program.first = nullptr;
-        machine_.news.push_back(
-            WIFEXITED(status) ? News{News::Kind::exited, program.id, {}, WEXITSTATUS(status)}
-                              : News{News::Kind::killed, program.id, {}, WTERMSIG(status)});
+        machine_.news.push_back(WIFEXITED(status)
+                                    ? News{News::Kind::exited, program.id, {}, WEXITSTATUS(status)}
+                                    : News{News::Kind::killed, program.id, {}, WTERMSIG(status)});
     }
     machine_.processes.remove_if([&](const Process& other) { return &other == &process; });
 

@@ -59,7 +59,8 @@ void notice_signals(Machine& machine, Process& process) {
         unclaimed &= ~taken;
     }
     // The first thread to run takes what was sent to the process, and that should be the leader.
-    for (std::size_t left = takers.size(); left > 0; --left) machine.scheduler.hurry(takers[left - 1]);
+    for (std::size_t left = takers.size(); left > 0; --left)
+        machine.scheduler.hurry(takers[left - 1]);
 
     if (process.is_stopped != (stops != 0)) {
         process.is_stopped = stops != 0;

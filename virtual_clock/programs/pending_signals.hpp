@@ -1,9 +1,9 @@
 // Wakes parked threads for their signals.
 //
 // The kernel queues and delivers signals as ever, but wakes no thread that stands at a ptrace stop.
-// So whenever one may have been sent we look at the queues, and give the turn to the thread that the
-// kernel would have chosen. A stop signal is never delivered: the process gets no turn while it is
-// pending, and the kernel removes it when a SIGCONT comes.
+// So whenever one may have been sent we look at the queues, and give the turn to the thread that
+// the kernel would have chosen. A stop signal is never delivered: the process gets no turn while it
+// is pending, and the kernel removes it when a SIGCONT comes.
 #pragma once
 
 #include "virtual_clock/programs/machine.hpp"

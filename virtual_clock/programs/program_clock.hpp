@@ -1,5 +1,6 @@
 // The time as one program sees it: virtual time, run fast or slow by its drift, and counted from
-// the origin of the clock that it asks for. Arithmetic saturates, as programs ask to sleep for ever.
+// the origin of the clock that it asks for. Arithmetic saturates, as programs ask to sleep for
+// ever.
 #pragma once
 
 #include <ctime>

@@ -33,13 +33,15 @@ bool is_urgent(const std::vector<News>& news) {
 std::string describe_stall(const Thread& thread, Duration watchdog) {
     const double seconds = std::chrono::duration<double>{watchdog}.count();
     if (const auto number = sleeping_call(thread.tracee.id())) {
-        return fmt::format("{} has been blocked for {} s of wall time in {}, which virtual time "
-                           "does not handle",
-                           thread.describe(), seconds, call_name(*number));
+        return fmt::format(
+            "{} has been blocked for {} s of wall time in {}, which virtual time "
+            "does not handle",
+            thread.describe(), seconds, call_name(*number));
     }
-    return fmt::format("{} has run for {} s of wall time without a call that lets time pass or "
-                       "another thread run: it loops on memory, or needs a longer watchdog",
-                       thread.describe(), seconds);
+    return fmt::format(
+        "{} has run for {} s of wall time without a call that lets time pass or "
+        "another thread run: it loops on memory, or needs a longer watchdog",
+        thread.describe(), seconds);
 }
 
 std::string describe_wait(const Thread& thread) {

@@ -34,8 +34,9 @@ std::string describe_exception() {
     }
 }
 
-Scheduler::Scheduler(Kernel& kernel, std::uint64_t seed, Report report)
+Scheduler::Scheduler(Kernel& kernel, std::uint64_t seed, Report report, Drift drift)
     : kernel_{kernel},
+      drift_{drift},
       report_{std::move(report)},
       alarm_{kernel, Phase::ordinary, [this] { ring(); }},
       root_{seed, "threads"},
@@ -95,7 +96,7 @@ void Scheduler::wake_all(const void* object) {
 }
 
 void Scheduler::close(TaskId last) {
-    closing_time_ = kernel_.now();
+    closing_time_ = now();
     closing_ = true;
     step_limit_ = steps_ + max_closing_steps;
     const LastResort last_resort{[] {
@@ -176,7 +177,7 @@ void Scheduler::ring() {
     while (!runnable_.empty() && !halted_ && !kernel_.is_stopped()) run_next();
     const Instant next = tasks_.next_deadline();
     if (next == Instant::max() && runnable_.empty()) note_deadlock(tasks_.standstill());
-    alarm_.set(halted_ ? Instant::max() : next);
+    alarm_.set(halted_ ? Instant::max() : drift_.global(next));
     if (trouble_) report_(trouble_->first, trouble_->second);
 }
 
@@ -212,7 +213,7 @@ void Scheduler::note_deadlock(std::optional<std::string> what) {
 void Scheduler::make_runnable(Task& task) {
     task.wait.reset();
     runnable_.push_back(&task);
-    if (current_ == nullptr && !halted_ && !closing_) alarm_.set(now());
+    if (current_ == nullptr && !halted_ && !closing_) alarm_.set(kernel_.now());
 }
 
 void Scheduler::wake_expired() {

@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "virtual_clock/kernel/drift.hpp"
 #include "virtual_clock/kernel/kernel.hpp"
 #include "virtual_clock/threads/task.hpp"
 
@@ -37,14 +38,15 @@ class Scheduler {
 public:
     /// `report` is called at most once, from the alarm. No thread runs after it.
     using Report = std::function<void(Trouble, const std::string&)>;
-    Scheduler(Kernel& kernel, std::uint64_t seed, Report report);
+    Scheduler(Kernel& kernel, std::uint64_t seed, Report report, Drift drift = Drift{});
 
     /// The scheduler of the thread that calls, or null outside any virtual thread.
     static Scheduler* active();
     /// The same, but throws std::logic_error in place of giving null.
     static Scheduler& required_for(const char* operation);
 
-    Instant now() const { return closing_ ? closing_time_ : kernel_.now(); }
+    /// By the IUT's own clock, as all deadlines are.
+    Instant now() const { return closing_ ? closing_time_ : drift_.local(kernel_.now()); }
     bool is_due() const { return current_ != nullptr || alarm_.is_due(); }
     std::string_view running() const;
     bool is_alive(TaskId id) const { return tasks_.alive.contains(id); }
@@ -84,6 +86,7 @@ private:
     [[noreturn]] void leave();
 
     Kernel& kernel_;
+    Drift drift_;
     Report report_;
     Alarm alarm_;
     Tasks tasks_;

@@ -75,15 +75,16 @@ std::string Address::encode(int family) const {
 std::string Address::text() const {
     std::array<char, INET6_ADDRSTRLEN> name{};
     if (host.is_v4()) {
-        return fmt::format("{}:{}",
-                           inet_ntop(AF_INET, &host.bytes[v4_start], name.data(), name.size()), port);
+        return fmt::format(
+            "{}:{}", inet_ntop(AF_INET, &host.bytes[v4_start], name.data(), name.size()), port);
     }
     return fmt::format("[{}]:{}", inet_ntop(AF_INET6, host.bytes.data(), name.data(), name.size()),
                        port);
 }
 
 AbstractName::AbstractName(std::string_view name)
-    : size_{static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + 1 +
-                                   name.copy(address_.sun_path + 1, sizeof address_.sun_path - 1))} {}
+    : size_{
+          static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + 1 +
+                                 name.copy(address_.sun_path + 1, sizeof address_.sun_path - 1))} {}
 
 }  // namespace horolog::programs

@@ -132,9 +132,9 @@ Socket* Network::receiver(bool is_tcp, const Address& target, const Address& sou
             !socket.covers(target.host)) {
             continue;
         }
-        const bool takes = is_tcp ? socket.state == Socket::State::listening
-                                  : (!socket.peer || socket.peer == source) &&
-                                        !socket.stand_in.is_closed();
+        const bool takes =
+            is_tcp ? socket.state == Socket::State::listening
+                   : (!socket.peer || socket.peer == source) && !socket.stand_in.is_closed();
         if (takes && (best == nullptr || rank(socket) > rank(*best))) best = &socket;
     }
     return best;

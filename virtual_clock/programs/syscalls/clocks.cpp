@@ -21,8 +21,9 @@ std::optional<Duration> read_clock(const Call& call, clockid_t clock) {
 
 /// A look at a clock. One that the vDSO could not answer for want of balance costs no more.
 Outcome look(const Call& call, long value) {
-    const bool is_sent_by_vdso = call.process.image->holds_code(call.tracee.registers().rip) &&
-                                 (call.number != SYS_clock_gettime || !is_cpu_clock(call.integer(0)));
+    const bool is_sent_by_vdso =
+        call.process.image->holds_code(call.tracee.registers().rip) &&
+        (call.number != SYS_clock_gettime || !is_cpu_clock(call.integer(0)));
     return {Outcome::Kind::result, value, {}, is_sent_by_vdso ? 1 : BusyMeter::call_cost};
 }
 

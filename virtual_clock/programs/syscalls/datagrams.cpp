@@ -66,7 +66,8 @@ long move_all(Call& call, Socket& socket, Move move_one) {
         const Transfer transfer = Transfer::of(call, call.done);
         const long size = move_one(call, socket, transfer);
         if (size < 0) return size;
-        call.tracee.write(transfer.header + offsetof(mmsghdr, msg_len), static_cast<unsigned>(size));
+        call.tracee.write(transfer.header + offsetof(mmsghdr, msg_len),
+                          static_cast<unsigned>(size));
     }
     return 0;
 }
@@ -92,7 +93,8 @@ Outcome receive_datagrams(Call& call, Socket& socket) {
     const long last = move_all(call, socket, receive_one);
     if (last != -EAGAIN) return count_or(call, last);
     const int flags = Transfer::of(call).flags;
-    const bool blocks = (flags & (MSG_DONTWAIT | MSG_ERRQUEUE)) == 0 && call.file().copy.is_blocking();
+    const bool blocks =
+        (flags & (MSG_DONTWAIT | MSG_ERRQUEUE)) == 0 && call.file().copy.is_blocking();
     if (call.done > 0 && (!blocks || (flags & MSG_WAITFORONE) != 0)) return count_or(call, last);
     return blocks ? call.wait_for_file(POLLIN) : fruitless(-EAGAIN);
 }

@@ -60,7 +60,8 @@ Outcome open_file(Call& call) {
     const Word flags = call.arguments[path_index + 1];
     // Links such as /dev/stdin would lead to our own descriptors. They reopen what is open already.
     if ((flags & O_ACCMODE) == O_RDWR || (flags & (O_EXCL | O_PATH | O_DIRECTORY)) != 0 ||
-        path.starts_with("/proc/") || path.starts_with("/dev/std") || path.starts_with("/dev/fd/")) {
+        path.starts_with("/proc/") || path.starts_with("/dev/std") ||
+        path.starts_with("/dev/fd/")) {
         return pass();
     }
     const std::string ours = call.our_path(path_index == 1 ? call.integer(0) : AT_FDCWD, path);

@@ -112,7 +112,7 @@ Outcome wake_with_operation(Call& call) {
     const std::array updates{operand, old + operand, old | operand, old & ~operand, old ^ operand};
     const auto left = static_cast<int>(old);
     const int right = static_cast<int>(code << 20) >> 20;
-    const std::array tests{left == right, left != right, (left < right),
+    const std::array tests{left == right, left != right,  (left < right),
                            left <= right, (left > right), left >= right};
     const std::size_t update = code >> 28 & 7;
     const std::size_t test = code >> 24 & 15;

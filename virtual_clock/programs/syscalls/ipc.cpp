@@ -23,7 +23,8 @@ Outcome use_message_queue(Call& call) {
     const long outcome = call.execute_with(flags, call.arguments[flags] | IPC_NOWAIT);
     if (outcome == -EINVAL && call.has_waited) return result(-EIDRM);
     if (outcome != (sends ? -EAGAIN : -ENOMSG)) return result(outcome);
-    return (call.arguments[flags] & IPC_NOWAIT) != 0 ? fruitless(outcome) : try_again(call, outcome);
+    return (call.arguments[flags] & IPC_NOWAIT) != 0 ? fruitless(outcome)
+                                                     : try_again(call, outcome);
 }
 
 Outcome use_semaphores(Call& call) {

@@ -1,4 +1,5 @@
-// poll, select and epoll_wait in all their forms. We ask the kernel about copies of the descriptors.
+// poll, select and epoll_wait in all their forms. We ask the kernel about copies of the
+// descriptors.
 #include <sys/select.h>
 #include <sys/syscall.h>
 
@@ -119,7 +120,8 @@ public:
         for (std::size_t set = 0; set < sets_.size(); ++set) {
             std::ranges::fill(sets_[set], 0);
             for (const pollfd& answer : answers) {
-                if ((answer.events & asked[set]) == 0 || (answer.revents & told[set]) == 0) continue;
+                if ((answer.events & asked[set]) == 0 || (answer.revents & told[set]) == 0)
+                    continue;
                 sets_[set][answer.fd / 64] |= Word{1} << answer.fd % 64;
                 ++ready;
             }

@@ -32,15 +32,16 @@ Outcome set_exit_word(Call& call) {
 }
 
 Outcome no_child_yet(int options) {
-    return (options & WNOHANG) != 0 ? fruitless(0) : wait({.topic = Topic::child}, restart_if_asked);
+    return (options & WNOHANG) != 0 ? fruitless(0)
+                                    : wait({.topic = Topic::child}, restart_if_asked);
 }
 
 void hide_usage(const Call& call, Word address) {
     if (address != 0) call.tracee.write(address, rusage{});
 }
 
-/// The kernel never sees a process stop, so we report that, and its going on, ourselves. `wanted` is
-/// an id as wait4 takes it. The result names no process if there is nothing to report.
+/// The kernel never sees a process stop, so we report that, and its going on, ourselves. `wanted`
+/// is an id as wait4 takes it. The result names no process if there is nothing to report.
 siginfo_t take_job_change(const Call& call, pid_t wanted, int options) {
     siginfo_t change{};
     for (Process& child : call.machine.processes) {
@@ -49,7 +50,8 @@ siginfo_t take_job_change(const Call& call, pid_t wanted, int options) {
             continue;
         }
         const pid_t group = wanted == 0 ? inner_group(call.process.id) : -wanted;
-        if (wanted != -1 && wanted != inner_id(child.id) && group != inner_group(child.id)) continue;
+        if (wanted != -1 && wanted != inner_id(child.id) && group != inner_group(child.id))
+            continue;
         change.si_signo = SIGCHLD;
         change.si_code = child.is_stopped ? CLD_STOPPED : CLD_CONTINUED;
         change.si_pid = inner_id(child.id);
@@ -82,7 +84,11 @@ Outcome wait_for_child_information(Call& call) {
     auto child = call.tracee.read<siginfo_t>(arguments[2]);
     if (const int kind = call.integer(0); child.si_pid == 0 && kind != P_PIDFD) {
         const pid_t id = call.integer(1);
-        child = take_job_change(call, kind == P_ALL ? -1 : kind == P_PID ? id : -id, call.integer(3));
+        child = take_job_change(call,
+                                kind == P_ALL   ? -1
+                                : kind == P_PID ? id
+                                                : -id,
+                                call.integer(3));
     }
     if (call.arguments[2] != 0) call.tracee.write(call.arguments[2], child);
     if (child.si_pid != 0) {

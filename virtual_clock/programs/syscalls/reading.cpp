@@ -58,7 +58,8 @@ Outcome not_ready(Call& call, const Transfer& transfer) {
 
 bool waits_for_all(Call& call, const Transfer& transfer) {
     return (transfer.flags & (MSG_WAITALL | MSG_DONTWAIT)) == MSG_WAITALL &&
-           call.number != SYS_recvmmsg && integer_option(call.file(), SO_TYPE) == SOCK_STREAM && call.file().copy.is_blocking();
+           call.number != SYS_recvmmsg && integer_option(call.file(), SO_TYPE) == SOCK_STREAM &&
+           call.file().copy.is_blocking();
 }
 
 Outcome read_all(Call& call, const Transfer& transfer) {
@@ -72,7 +73,8 @@ Outcome read_all(Call& call, const Transfer& transfer) {
             size = call.execute();
         } else {
             const auto [address, room] = transfer.piece_from(call.done);
-            size = call.tracee.execute(SYS_recvfrom, {call.arguments[0], address, room, MSG_DONTWAIT});
+            size =
+                call.tracee.execute(SYS_recvfrom, {call.arguments[0], address, room, MSG_DONTWAIT});
         }
         const bool is_short = size > 0 && static_cast<std::size_t>(size) < transfer.size();
         if (size == -EAGAIN || (peeks && is_short && !has_ended)) return call.wait_for_file(POLLIN);
@@ -85,12 +87,12 @@ Outcome read_all(Call& call, const Transfer& transfer) {
 /// recvmmsg on a socket of the kernel's: one message at a time, so that none blocks.
 Outcome read_messages(Call& call) {
     const Word flags = call.arguments[3] & ~Word{MSG_WAITFORONE};
-    const bool waits_for_all = flags == call.arguments[3] && (flags & MSG_DONTWAIT) == 0 &&
-                               call.file().copy.is_blocking();
+    const bool waits_for_all =
+        flags == call.arguments[3] && (flags & MSG_DONTWAIT) == 0 && call.file().copy.is_blocking();
     for (; call.done < static_cast<unsigned>(call.arguments[2]); ++call.done) {
         const Word message = call.arguments[1] + call.done * sizeof(mmsghdr);
-        const long count =
-            call.tracee.execute(SYS_recvmmsg, {call.arguments[0], message, 1, flags | MSG_DONTWAIT});
+        const long count = call.tracee.execute(
+            SYS_recvmmsg, {call.arguments[0], message, 1, flags | MSG_DONTWAIT});
         if (count == -EAGAIN && waits_for_all) return call.wait_for_file(POLLIN);
         if (count <= 0) return result(call.done > 0 ? static_cast<long>(call.done) : count);
     }
@@ -104,7 +106,8 @@ Outcome read_from_kernel(Call& call, const Transfer& transfer) {
 }
 
 Outcome read_tcp(Call& call, Socket& socket, const Transfer& transfer) {
-    if (!socket.peer) return result(socket.error != 0 ? -std::exchange(socket.error, 0) : -ENOTCONN);
+    if (!socket.peer)
+        return result(socket.error != 0 ? -std::exchange(socket.error, 0) : -ENOTCONN);
     Outcome outcome = read_from_kernel(call, transfer);
     if (transfer.name == 0 || outcome.kind == Outcome::Kind::wait) return outcome;
     // TCP gives no address here, and the name of the Unix socket must not show.
@@ -125,7 +128,8 @@ Outcome read_any(Call& call) {
         return read_signal_file(call, *signals, transfer);
     }
     if (Socket* socket = find_socket(call)) {
-        return socket->is_tcp ? read_tcp(call, *socket, transfer) : receive_datagrams(call, *socket);
+        return socket->is_tcp ? read_tcp(call, *socket, transfer)
+                              : receive_datagrams(call, *socket);
     }
     return read_from_kernel(call, transfer);
 }

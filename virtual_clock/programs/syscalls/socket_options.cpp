@@ -37,7 +37,8 @@ std::optional<int> derived_option(Call& call, Socket& socket) {
         case SO_DOMAIN: return socket.family;
         case SO_PROTOCOL: return socket.is_tcp ? IPPROTO_TCP : IPPROTO_UDP;
         case SO_ERROR:
-            return socket.error != 0 ? take_error(call, socket) : integer_option(call.file(), SO_ERROR);
+            return socket.error != 0 ? take_error(call, socket)
+                                     : integer_option(call.file(), SO_ERROR);
         default: return std::nullopt;
     }
 }

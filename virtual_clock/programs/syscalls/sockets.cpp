@@ -23,11 +23,13 @@ std::string unix_path(const std::string& name) {
 std::string unix_identity(const Call& call, const std::string& path) {
     if (path.empty() || path.starts_with('@')) return path;
     struct stat file {};
-    if (stat(call.our_path(AT_FDCWD, path).c_str(), &file) != 0 || !S_ISSOCK(file.st_mode)) return {};
+    if (stat(call.our_path(AT_FDCWD, path).c_str(), &file) != 0 || !S_ISSOCK(file.st_mode))
+        return {};
     return fmt::format("{}:{}", file.st_dev, file.st_ino);
 }
 
-/// The C library tries these by itself and does without. So does a server that finds a stale socket.
+/// The C library tries these by itself and does without. So does a server that finds a stale
+/// socket.
 bool is_worth_reporting(const std::string& path) {
     if (path == "/dev/log" || path.find("/run/nscd/") != std::string::npos ||
         path.starts_with("/run/systemd/") || path.starts_with("/var/lib/sss/")) {
@@ -92,14 +94,16 @@ Outcome bind_socket(Call& call) {
         std::string bound(sizeof(sockaddr_storage), '\0');
         socklen_t size = sizeof(sockaddr_storage);
         getsockname(call.file().copy.get(), reinterpret_cast<sockaddr*>(bound.data()), &size);
-        call.machine.network.unix_names.insert(unix_identity(call, unix_path(bound.substr(0, size))));
+        call.machine.network.unix_names.insert(
+            unix_identity(call, unix_path(bound.substr(0, size))));
     }
     return result(failure);
 }
 
 Outcome listen_on_socket(Call& call) {
     Socket* socket = find_socket(call);
-    return socket != nullptr ? result(call.machine.network.listen(*socket, call.file().copy)) : pass();
+    return socket != nullptr ? result(call.machine.network.listen(*socket, call.file().copy))
+                             : pass();
 }
 
 Outcome wait_for_backlog() { return wait({.topic = Topic::progress}, restart_if_asked); }
@@ -140,7 +144,8 @@ Outcome connect_socket(Call& call) {
     Outcome outcome;
     if (Socket* socket = find_socket(call)) {
         outcome = connect_internet(call, *socket);
-    } else if (is_refused_unix_name(call, call.arguments[1], static_cast<socklen_t>(call.arguments[2]))) {
+    } else if (is_refused_unix_name(call, call.arguments[1],
+                                    static_cast<socklen_t>(call.arguments[2]))) {
         outcome = result(-ECONNREFUSED);
     } else {
         const bool blocks = call.file().copy.is_blocking();

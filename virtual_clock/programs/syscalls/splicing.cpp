@@ -13,7 +13,8 @@ namespace {
 bool is_emulated(Call& call, const File& file) {
     const auto& streams = call.process.program.streams;
     if (streams && streams->is_stdout(file.status)) return true;
-    const Socket* socket = file.is_socket() ? call.machine.network.find(file.status.st_ino) : nullptr;
+    const Socket* socket =
+        file.is_socket() ? call.machine.network.find(file.status.st_ino) : nullptr;
     return (socket != nullptr && !socket->is_tcp) ||
            (S_ISCHR(file.status.st_mode) && file.status.st_rdev == makedev(1, 9));
 }
@@ -37,7 +38,8 @@ Outcome move_bytes(Call& call, Word from, Word to, Word flags) {
     } while (moved == -EAGAIN && leaves && source.copy.poll_now(POLLIN) != 0);
     if (moved != -EAGAIN) return result(moved);
 
-    if ((flags & SPLICE_F_NONBLOCK) != 0 || !source.copy.is_blocking() || !sink.copy.is_blocking()) {
+    if ((flags & SPLICE_F_NONBLOCK) != 0 || !source.copy.is_blocking() ||
+        !sink.copy.is_blocking()) {
         return fruitless(-EAGAIN);
     }
     const bool is_dry = source.copy.poll_now(POLLIN) == 0;

@@ -34,8 +34,8 @@ void report(const Call& call, Word address, const Countdown& countdown, Duration
 /// Serves timer_settime and timerfd_settime, whose flags for an absolute time are the same.
 long set_countdown(Call& call, Countdown& countdown, Duration elapsed, Duration origin) {
     const bool is_absolute = (call.integer(1) & TIMER_ABSTIME) != 0;
-    const auto next = read_countdown<itimerspec>(call, call.arguments[2], elapsed,
-                                                 is_absolute ? std::optional{origin} : std::nullopt);
+    const auto next = read_countdown<itimerspec>(
+        call, call.arguments[2], elapsed, is_absolute ? std::optional{origin} : std::nullopt);
     if (!next) return -EINVAL;
     report(call, call.arguments[3], countdown, elapsed);
     countdown = *next;

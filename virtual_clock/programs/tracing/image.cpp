@@ -63,7 +63,8 @@ void Image::map_vdso(Tracee& tracee, const Descriptor& handle) {
                            {address_ + CLOCK_PAGE_SIZE, code.size(), PROT_READ | PROT_EXEC}));
     tracee.execute(SYS_close, {number});
 
-    void* page = mmap(nullptr, CLOCK_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
+    void* page =
+        mmap(nullptr, CLOCK_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
     if (page == MAP_FAILED) checked(-errno);
     page_ = static_cast<ClockPage*>(page);
 }
@@ -85,7 +86,8 @@ void Image::edit_auxiliary_vector(Tracee& tracee, Random& random) const {
         if (entry.a_type == AT_BASE) is_static = value == 0;
         if (entry.a_type == AT_PHDR) headers = value;
         if (entry.a_type == AT_PHNUM) header_count = value;
-        if (entry.a_type == AT_RANDOM) tracee.write(value, std::array{random.next(), random.next()});
+        if (entry.a_type == AT_RANDOM)
+            tracee.write(value, std::array{random.next(), random.next()});
         if (entry.a_type == AT_SYSINFO_EHDR) {
             tracee.write(place + sizeof(Word), address_ + CLOCK_PAGE_SIZE);
         }

@@ -93,7 +93,8 @@ pid_t Launcher::start(const Launch& launch, const CapturedStreams* streams) cons
     if (helper == 0) fork_inside(plan);
     plan.id.writer = {};
     pid_t process = 0;
-    const bool exists = TEMP_FAILURE_RETRY(read(plan.id.reader.get(), &process, sizeof process)) > 0;
+    const bool exists =
+        TEMP_FAILURE_RETRY(read(plan.id.reader.get(), &process, sizeof process)) > 0;
     TEMP_FAILURE_RETRY(waitpid(helper, nullptr, 0));
     if (!exists) throw_failure(plan.failures, launch);
 
@@ -133,7 +134,8 @@ void Launcher::become_program(Plan& plan) const {
         dup2(input, STDIN_FILENO);
         dup2(output, STDOUT_FILENO);
     }
-    // In a group of its own, its `kill 0` does not reach us. But only our group may use our terminal.
+    // In a group of its own, its `kill 0` does not reach us. But only our group may use our
+    // terminal.
     const bool uses_terminal =
         plan.streams == nullptr && (isatty(0) != 0 || isatty(1) != 0 || isatty(2) != 0);
     if (!uses_terminal) setsid();
@@ -153,8 +155,8 @@ void Launcher::become_program(Plan& plan) const {
 bool Launcher::run_to_exec(pid_t process) const {
     Tracee tracee{stops_, process, process};
     try {
-        // It runs already, so its first stop comes unasked. That is the one at its exec call, at the
-        // latest.
+        // It runs already, so its first stop comes unasked. That is the one at its exec call, at
+        // the latest.
         const int status = stops_.await(process, 0, Patience::endless);
         if (!WIFSTOPPED(status)) return false;
         while (tracee.resume().kind != Stop::Kind::executed) {

@@ -11,7 +11,6 @@
 
 namespace horolog {
 
-/// With its newline.
 std::string format_line(std::string_view name, std::span<const std::int32_t> values);
 
 struct SpokenAction {
@@ -24,7 +23,18 @@ struct SpokenAction {
 std::optional<SpokenAction> parse_line(std::string_view line,
                                        std::span<const std::string> declared);
 
-/// Cuts a stream into lines, which lose their LF or CRLF.
+// A device's own wording is a text in which each `{}` stands for a value, as in `TEMP={}`.
+
+std::size_t count_places(std::string_view wording);
+/// There must be a value for each place.
+std::string format_wording(std::string_view wording, std::span<const std::int32_t> values);
+std::optional<std::vector<std::int32_t>> parse_wording(std::string_view wording,
+                                                       std::string_view line);
+
+/// Whether the line is the pattern, in which `*` stands for any text and `?` for any character.
+bool matches(std::string_view pattern, std::string_view line);
+
+/// Cuts a stream at each LF or CR, and drops the empty lines.
 class LineSplitter {
 public:
     using OnLine = std::function<void(std::string_view)>;

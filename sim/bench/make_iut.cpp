@@ -1,0 +1,163 @@
+#include "sim/bench/make_iut.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/iut/library_iut.hpp"
+#include "sim/iut/model_iut.hpp"
+#include "sim/links/assembly.hpp"
+#include "sim/live/live_iut.hpp"
+#include "sim/programs/program_iut.hpp"
+#include "sim/report/log.hpp"
+#include "sim/report/plain_text.hpp"
+
+namespace horolog {
+namespace {
+
+using Kind = IutSpec::Kind;
+
+constexpr Duration default_start_timeout = std::chrono::seconds{10};
+
+bool is_in_foreground(const IutSpec& iut) { return !iut.lines.background; }
+
+class IutMaker {
+public:
+    explicit IutMaker(const Setup& setup)
+        : setup_{setup},
+          bench_{setup.bench},
+          alphabet_{setup.specification->alphabet},
+          programs_{{.start_date = bench_.start_date.value_or(programs::default_start_date),
+                     .watchdog = bench_.watchdog}} {}
+
+    IutFactory make() {
+        std::vector<Node> nodes;
+        nodes.reserve(bench_.iuts.size());
+        for (const IutSpec& iut : bench_.iuts) nodes.push_back(node_of(iut));
+        Topology topology{std::move(nodes), alphabet_.names(Direction::input),
+                          alphabet_.names(Direction::output), bench_.links};
+
+        std::vector<PartPlan> parts;
+        for (const IutSpec& iut : bench_.iuts) {
+            parts.push_back({factory_of(iut, topology.nodes[parts.size()]), iut.settings, iut.drift,
+                             iut.reaction});
+        }
+        const IutSpec& first = bench_.iuts.front();
+        const bool is_plain = parts.size() == 1 && bench_.links.empty() && first.channels.empty() &&
+                              !first.drift && first.reaction == Duration{0};
+        return is_plain ? parts.front().factory : assembly(std::move(topology), std::move(parts));
+    }
+
+private:
+    Node node_of(const IutSpec& iut) {
+        Node node{.name = iut.name,
+                  .is_closed = iut.kind == Kind::model,
+                  .is_background = iut.lines.background,
+                  .where = iut.where};
+        if (iut.kind == Kind::model) {
+            const Alphabet& own = load_model(iut).alphabet;
+            node.inputs = own.names(Direction::input);
+            node.outputs = own.names(Direction::output);
+            return node;
+        }
+        for (const Signature& input : iut.channels.inputs) node.inputs.push_back(input.channel);
+        for (const Signature& output : iut.channels.outputs) node.outputs.push_back(output.channel);
+        return node;
+    }
+
+    const Specification& load_model(const IutSpec& iut) {
+        if (iut.channels.empty() && std::ranges::count_if(bench_.iuts, is_in_foreground) > 1) {
+            throw InputError{iut.where, fmt::format("the model '{}' is one of several IUTs, so it "
+                                                    "needs 'inputs' and 'outputs' of its own",
+                                                    iut.name)};
+        }
+        models_[iut.name] = std::make_shared<Specification>(
+            read_uppaal_file(iut.path, {iut.system, iut.settings}),
+            iut.channels.empty() ? bench_.interface : iut.channels, bench_.unit);
+        return *models_[iut.name];
+    }
+
+    IutFactory factory_of(const IutSpec& iut, const Node& node) {
+        if (iut.kind == Kind::library) return library_iut(iut.path);
+        if (iut.kind == Kind::model)
+            return model_iut(models_.at(iut.name), setup_.tick(), setup_.duration());
+        if (iut.kind == Kind::none) {
+            throw InputError{
+                iut.where,
+                fmt::format("the IUT '{}' needs a model, a library, a command or a connection",
+                            iut.name)};
+        }
+
+        check_wording(iut, node);
+        ProgramSpec program = iut.program;
+        for (const auto& [name, value] : iut.settings) program.environment[name] = value;
+        if (bench_.on_wall_clock) {
+            if (iut.drift)
+                log_warning({iut.where, "a live IUT keeps its own time, so its drift is left out"});
+            return live_iut({iut.endpoint, std::move(program), iut.lines,
+                             bench_.start_timeout.value_or(default_start_timeout), iut.reset,
+                             node.outputs});
+        }
+        if (iut.kind == Kind::program)
+            return programs_.make(std::move(program), iut.lines, node.outputs);
+        throw InputError{
+            iut.where,
+            fmt::format("{} is live, and cannot run on the virtual clock", iut.endpoint->url),
+            "give --clock wall, or put --iut-model, --iut-library or -- COMMAND in its place"};
+    }
+
+    void check_wording(const IutSpec& iut, const Node& node) const {
+        std::vector<std::string> names = node.inputs;
+        names.insert(names.end(), node.outputs.begin(), node.outputs.end());
+        for (const auto& [name, wording] : iut.lines.wording) {
+            if (std::ranges::count(names, name) == 0) {
+                throw InputError{
+                    iut.where,
+                    fmt::format("there is a wording for '{}', which is no input or output", name),
+                    suggest(name, names, "channels")};
+            }
+            const auto symbol = std::ranges::find(alphabet_.symbols(), name, &Symbol::name);
+            if (symbol == alphabet_.symbols().end() ||
+                symbol->carries.size() == count_places(wording))
+                continue;
+            throw InputError{iut.where,
+                             fmt::format("'{}' carries {}, so its wording needs as many {{}}", name,
+                                         counted(symbol->carries.size(), "value"))};
+        }
+    }
+
+    const Setup& setup_;
+    const Bench& bench_;
+    const Alphabet& alphabet_;
+    ProgramFactories programs_;
+    std::map<std::string, std::shared_ptr<const Specification>> models_;
+};
+
+}  // namespace
+
+IutFactory make_iut(const Setup& setup) {
+    const std::vector<IutSpec>& iuts = setup.bench.iuts;
+    if (std::ranges::any_of(iuts, [](const IutSpec& iut) {
+            return iut.kind != Kind::none && is_in_foreground(iut);
+        }))
+        return IutMaker{setup}.make();
+    throw InputError{{},
+                     "there is no IUT to test",
+                     "give --iut-model MODEL, --iut-library LIBRARY, -- COMMAND or --connect URL, "
+                     "or an [iut] in the bench"};
+}
+
+void require_repeatable(const Bench& bench, bool in_parallel) {
+    for (const IutSpec& iut : bench.iuts) {
+        if (!bench.on_wall_clock || (iut.kind != Kind::peer && iut.reset.empty())) continue;
+        if (in_parallel)
+            throw InputError{
+                {}, "one live device cannot take several runs at a time", "leave out --jobs"};
+        if (!iut.reset.empty()) continue;
+        throw InputError{{},
+                         "several runs on one live device need a way to restore it",
+                         "give --reset COMMAND, or --reset true if each connection starts afresh"};
+    }
+}
+
+}  // namespace horolog

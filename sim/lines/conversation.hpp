@@ -1,0 +1,64 @@
+// The lines that pass to and from one IUT, on either clock and by any transport.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sim/iut/iut.hpp"
+#include "sim/lines/line_protocol.hpp"
+
+namespace horolog {
+
+struct LineRules {
+    /// Unless this is empty, time zero waits for a line that matches it.
+    std::string ready;
+    /// A line that is sent first, unless it is empty.
+    std::string hello;
+    /// By the name of the action.
+    std::map<std::string, std::string> wording;
+    std::string line_end = "\n";
+    /// It takes no inputs, and what it prints goes to the log.
+    bool background = false;
+};
+
+class Conversation {
+public:
+    /// `speaker` is as in "the program 'light'". `outputs` are the declared names.
+    Conversation(std::string speaker, LineRules rules, std::vector<std::string> outputs,
+                 IutHost& host);
+
+    const std::string& speaker() const { return speaker_; }
+    const LineRules& rules() const { return rules_; }
+    IutHost& host() const { return host_; }
+    bool is_ready() const { return is_ready_; }
+
+    // Each with its line end.
+    std::string greeting() const {
+        return rules_.hello.empty() ? "" : rules_.hello + rules_.line_end;
+    }
+    std::string line_for(std::string_view input, std::span<const std::int32_t> values);
+
+    /// Gives the host the outputs that these bytes complete. Lines before the ready line are
+    /// logged.
+    void hear(std::string_view bytes);
+    /// The stream or the datagram has ended, and so has its last line.
+    void finish();
+
+    /// Warns if it looks as if its outputs are stuck in a buffer.
+    void warn_of_buffering() const;
+
+private:
+    void hear_line(std::string_view line);
+
+    std::string speaker_;
+    LineRules rules_;
+    std::vector<std::string> outputs_;
+    IutHost& host_;
+    LineSplitter lines_;
+    bool is_ready_ = rules_.ready.empty();
+    bool is_asked_ = false;
+    bool has_spoken_ = false;
+};
+
+}  // namespace horolog

@@ -1,0 +1,109 @@
+#include "sim/lines/line_protocol.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace horolog {
+namespace {
+
+constexpr std::string_view blanks = " \t";
+constexpr std::string_view place = "{}";
+
+std::string_view trimmed(std::string_view text) {
+    const std::size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+}
+
+std::optional<std::int32_t> to_value(std::string_view word) {
+    std::int32_t value = 0;
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+    return error == std::errc{} && end == word.end() ? std::optional{value} : std::nullopt;
+}
+
+}  // namespace
+
+std::string format_line(std::string_view name, std::span<const std::int32_t> values) {
+    std::string line{name};
+    for (const std::int32_t value : values) line.append(" ").append(std::to_string(value));
+    return line;
+}
+
+std::optional<SpokenAction> parse_line(std::string_view line,
+                                       std::span<const std::string> declared) {
+    if (std::ranges::find(declared, line) != declared.end()) return SpokenAction{line};
+    line = trimmed(line);
+    if (line.empty()) return std::nullopt;
+
+    SpokenAction action{line};
+    while (std::ranges::find(declared, action.name) == declared.end()) {
+        const std::size_t gap = action.name.find_last_of(blanks);
+        if (gap == std::string_view::npos) return SpokenAction{line};
+        const std::optional<std::int32_t> value = to_value(action.name.substr(gap + 1));
+        if (!value) return SpokenAction{line};
+        action.values.push_back(*value);
+        action.name = trimmed(action.name.substr(0, gap));
+    }
+    std::ranges::reverse(action.values);
+    return action;
+}
+
+std::size_t count_places(std::string_view wording) {
+    const std::size_t first = wording.find(place);
+    return first == std::string_view::npos ? 0
+                                           : 1 + count_places(wording.substr(first + place.size()));
+}
+
+std::string format_wording(std::string_view wording, std::span<const std::int32_t> values) {
+    std::string line;
+    for (const std::int32_t value : values) {
+        const std::size_t at = wording.find(place);
+        line.append(wording.substr(0, at)).append(std::to_string(value));
+        wording.remove_prefix(at + place.size());
+    }
+    return line.append(wording);
+}
+
+std::optional<std::vector<std::int32_t>> parse_wording(std::string_view wording,
+                                                       std::string_view line) {
+    wording = trimmed(wording);
+    line = trimmed(line);
+    std::vector<std::int32_t> values;
+    for (std::size_t at = 0; (at = wording.find(place)) != std::string_view::npos;) {
+        if (!line.starts_with(wording.substr(0, at))) return std::nullopt;
+        // Devices pad their numbers, and sign them.
+        line = trimmed(line.substr(at));
+        if (line.starts_with('+')) line.remove_prefix(1);
+        const auto [end, error] = std::from_chars(line.begin(), line.end(), values.emplace_back());
+        if (error != std::errc{}) return std::nullopt;
+        line = {end, line.end()};
+        wording.remove_prefix(at + place.size());
+    }
+    return line == wording ? std::optional{values} : std::nullopt;
+}
+
+bool matches(std::string_view pattern, std::string_view line) {
+    std::string glob;
+    for (const char letter : trimmed(pattern)) {
+        if (letter == '[' || letter == '\\') glob += '\\';
+        glob += letter;
+    }
+    return ::fnmatch(glob.c_str(), std::string{trimmed(line)}.c_str(), 0) == 0;
+}
+
+void LineSplitter::add(std::string_view bytes, const OnLine& on_line) {
+    for (;;) {
+        const std::size_t end = bytes.find_first_of("\r\n");
+        rest_ += bytes.substr(0, std::min(end, longest_line - rest_.size()));
+        if (end == std::string_view::npos) return;
+        if (!rest_.empty()) on_line(rest_);
+        rest_.clear();
+        bytes.remove_prefix(end + 1);
+    }
+}
+
+void LineSplitter::finish(const OnLine& on_line) { add("\n", on_line); }
+
+}  // namespace horolog

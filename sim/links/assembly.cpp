@@ -1,0 +1,256 @@
+// Events to the tester keep their order over all links, and so do those from it. Otherwise a link
+// could make a correct IUT look wrong.
+#include "sim/links/assembly.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+
+namespace horolog {
+namespace {
+
+class Assembly final : public Iut {
+public:
+    Assembly(Topology topology, const std::vector<PartPlan>& plans, const IutContext& context)
+        : topology_{std::move(topology)},
+          kernel_{context.kernel},
+          host_{context.host},
+          courier_{kernel_, Phase::ordinary, [this] { deliver(); }} {
+        for (std::size_t link = 0; link < topology_.links.size(); ++link) {
+            wires_.push_back({Random{context.seed, "links"}.split(link)});
+        }
+        const bool is_alone = plans.size() == 1;
+        for (const PartPlan& plan : plans) {
+            const Node& node = topology_.nodes[parts_.size()];
+            Part& part = parts_.emplace_back(*this, parts_.size(), plan.reaction);
+            const std::uint64_t seed =
+                is_alone ? context.seed : Random{context.seed, node.name}.next();
+            as_part(part, [&] {
+                part.iut = plan.factory({kernel_, part, seed, node.inputs, plan.settings,
+                                         context.pacer, plan.drift, is_alone ? "" : node.name});
+            });
+        }
+    }
+
+    /// An IUT may speak as it ends.
+    ~Assembly() override {
+        is_closing_ = true;
+        for (Part& part : parts_) part.iut.reset();
+    }
+
+    std::optional<std::chrono::steady_clock::time_point> start() override {
+        std::optional<std::chrono::steady_clock::time_point> earliest;
+        for (const bool background : {true, false}) {
+            for (Part& part : parts_) {
+                if (node_of(part).is_background != background) continue;
+                const auto began = part.iut->start();
+                if (!earliest) earliest = began;
+            }
+        }
+        return earliest;
+    }
+
+    std::uint8_t draw_copies(std::string_view input) override {
+        const std::size_t link = routes_of(input).front().link;
+        return input_copies_ = topology_.links[link].draw_copies(wires_[link].random);
+    }
+
+    void input(std::string_view name, std::span<const std::int32_t> values) override {
+        for (const Route& route : routes_of(name)) {
+            const Instant at = arrival(route.link, last_from_tester_);
+            for (int copy = 0; copy < input_copies_; ++copy)
+                post(at, {route.node, route.channel, {values.begin(), values.end()}});
+        }
+    }
+
+    bool is_due() const override {
+        return courier_.is_due() ||
+               std::ranges::any_of(parts_, [](const Part& part) { return part.iut->is_due(); });
+    }
+
+    bool buffers_inputs() const override { return true; }
+
+    Slack slack() const override {
+        Slack most;
+        for (const Part& part : parts_) {
+            const Slack own = part.iut ? part.iut->slack() : Slack{};
+            if (own.stall > most.stall) most = own;
+        }
+        most.input += topology_.longest_from_tester;
+        most.output += topology_.longest_to_tester;
+        return most;
+    }
+
+    std::string hindrance() const override {
+        for (const Part& part : parts_) {
+            if (std::string what = part.iut->hindrance(); !what.empty()) return what;
+        }
+        return {};
+    }
+
+    std::string_view running() const override {
+        for (const Part& part : parts_) {
+            const std::string_view thread = part.iut->running();
+            if (thread.empty()) continue;
+            // SystemC names a process with its IUT already.
+            if (parts_.size() == 1 || thread.starts_with("process")) return thread;
+            const auto written = fmt::format_to_n(label_.data(), label_.size(), "{} of '{}'",
+                                                  thread, node_of(part).name);
+            return {label_.data(), written.out};
+        }
+        return {};
+    }
+
+private:
+    struct Parcel {
+        std::size_t node = 0;
+        std::string channel;
+        std::vector<std::int32_t> values;
+        /// It is an output that has yet to leave the node.
+        bool is_leaving = false;
+        /// Of one for the tester, who is told even of an output that is lost.
+        std::uint8_t copies = 1;
+    };
+
+    struct Wire {
+        Random random;
+        Instant last_arrival;
+    };
+
+    struct Part final : IutHost {
+        Part(Assembly& whole, std::size_t place, Duration delay)
+            : owner{whole}, index{place}, reaction{delay} {}
+
+        void hear(std::string_view name, std::span<const std::int32_t> values,
+                  std::uint8_t /*copies*/) override {
+            if (owner.is_closing_) return;
+            Parcel output{index, std::string{name}, {values.begin(), values.end()}, true};
+            reaction > Duration{0} ? owner.post(owner.kernel_.now() + reaction, std::move(output))
+                                   : owner.send(output);
+        }
+
+        void halt(Halt kind, const std::string& what) override { owner.halt(*this, kind, what); }
+        void own_code_runs(bool runs) override { owner.host_.own_code_runs(runs); }
+
+        Assembly& owner;
+        std::size_t index;
+        Duration reaction;
+        std::unique_ptr<Iut> iut;
+    };
+
+    const Node& node_of(const Part& part) const { return topology_.nodes[part.index]; }
+
+    const std::vector<Route>& routes_of(std::string_view input) const {
+        return topology_.nodes.back().routes.find(input)->second;
+    }
+
+    std::string named(const Part& part, const std::string& what) const {
+        return topology_.tester() == 1 ? what
+                                       : fmt::format("in '{}', {}", node_of(part).name, what);
+    }
+
+    void as_part(const Part& part, const std::function<void()>& action) const {
+        try {
+            action();
+        } catch (const InputError& error) {
+            Diagnostic diagnostic = error.diagnostic();
+            diagnostic.message = named(part, diagnostic.message);
+            throw InputError{std::move(diagnostic)};
+        }
+    }
+
+    void halt(const Part& part, Halt kind, const std::string& what) {
+        // The end of an IUT matters only once the tester has an input for it.
+        const auto is_for_part = [&](const auto& input) {
+            return std::ranges::count(input.second, part.index, &Route::node) > 0;
+        };
+        if (kind == Halt::exited &&
+            std::ranges::none_of(topology_.nodes.back().routes, is_for_part))
+            return;
+        host_.halt(kind, named(part, what));
+    }
+
+    /// `last` is the arrival of the message that this one must not overtake.
+    Instant arrival(std::size_t link, Instant& last) {
+        const LinkQuality& quality = topology_.links[link];
+        const Instant drawn = kernel_.now() + quality.draw_delay(wires_[link].random);
+        return last = quality.reorders ? drawn : std::max(drawn, last);
+    }
+
+    void send(const Parcel& output) {
+        const Node& node = topology_.nodes[output.node];
+        const auto linked = node.routes.find(output.channel);
+        if (linked == node.routes.end())
+            return send_to_tester({topology_.tester(), output.channel, node.rest_link}, output);
+        for (const Route& route : linked->second) {
+            route.node == topology_.tester() ? send_to_tester(route, output)
+                                             : send_to_iut(route, output);
+        }
+    }
+
+    void send_to_tester(const Route& route, const Parcel& output) {
+        const std::uint8_t copies =
+            topology_.links[route.link].draw_copies(wires_[route.link].random);
+        const Instant at = arrival(route.link, last_to_tester_);
+        // At once where it can be, so that the trace has it even if the IUT crashes next.
+        if (at == kernel_.now() && underway_to_tester_ == 0)
+            return host_.hear(route.channel, output.values, copies);
+        ++underway_to_tester_;
+        post(at, {route.node, route.channel, output.values, false, copies});
+    }
+
+    void send_to_iut(const Route& route, const Parcel& output) {
+        Wire& wire = wires_[route.link];
+        Traffic traffic{kernel_.now(), topology_.nodes[output.node].name + "." + output.channel,
+                        topology_.nodes[route.node].name + "." + route.channel, output.values};
+        for (int copies = topology_.links[route.link].draw_copies(wire.random); copies > 0;
+             --copies) {
+            post(traffic.arrivals.emplace_back(arrival(route.link, wire.last_arrival)),
+                 {route.node, route.channel, output.values});
+        }
+        host_.traffic(traffic);
+    }
+
+    void post(Instant at, Parcel parcel) {
+        underway_.emplace(at, std::move(parcel));
+        courier_.set(underway_.begin()->first);
+    }
+
+    /// One at a time, so that the seed can put what else is due in between.
+    void deliver() {
+        const Parcel parcel = std::move(underway_.extract(underway_.begin()).mapped());
+        if (!underway_.empty()) courier_.set(underway_.begin()->first);
+        if (parcel.is_leaving) return send(parcel);
+        if (parcel.node != topology_.tester())
+            return parts_[parcel.node].iut->input(parcel.channel, parcel.values);
+        --underway_to_tester_;
+        host_.hear(parcel.channel, parcel.values, parcel.copies);
+    }
+
+    const Topology topology_;
+    Kernel& kernel_;
+    IutHost& host_;
+    Alarm courier_;
+    std::vector<Wire> wires_;
+    /// Those of one instant stay in the order of their posting.
+    std::multimap<Instant, Parcel> underway_;
+    std::size_t underway_to_tester_ = 0;
+    Instant last_from_tester_;
+    Instant last_to_tester_;
+    std::uint8_t input_copies_ = 1;
+    bool is_closing_ = false;
+    mutable std::array<char, 128> label_{};
+    std::deque<Part> parts_;
+};
+
+}  // namespace
+
+IutFactory assembly(Topology topology, std::vector<PartPlan> plans) {
+    return [topology = std::move(topology), plans = std::move(plans)](const IutContext& context) {
+        return std::make_unique<Assembly>(topology, plans, context);
+    };
+}
+
+}  // namespace horolog

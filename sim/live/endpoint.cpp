@@ -1,0 +1,121 @@
+#include "sim/live/endpoint.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+#include <vector>
+
+namespace horolog {
+namespace {
+
+using Kind = Endpoint::Kind;
+
+/// Takes what precedes the separator off the text.
+std::string_view take_until(std::string_view& text, std::string_view separator) {
+    const std::size_t at = text.find(separator);
+    const std::string_view head = text.substr(0, at);
+    text.remove_prefix(at == std::string_view::npos ? text.size() : at + separator.size());
+    return head;
+}
+
+class UrlParser {
+public:
+    UrlParser(const std::string& url, const SourceLocation& where) : where_{where} {
+        endpoint_.url = url;
+    }
+
+    Endpoint parse() {
+        std::string_view rest = endpoint_.url;
+        read_scheme(take_until(rest, "://"));
+        const std::string_view place = take_until(rest, "?");
+        if (endpoint_.kind == Kind::serial) {
+            endpoint_.host = place;
+            if (place.empty()) refuse("it names no device");
+        } else {
+            read_address(place.ends_with('/') ? place.substr(0, place.size() - 1) : place);
+        }
+        while (!rest.empty()) {
+            std::string_view value = take_until(rest, "&");
+            const std::string_view key = take_until(value, "=");
+            read_option(key, value);
+        }
+        return endpoint_;
+    }
+
+private:
+    [[noreturn]] void refuse(const std::string& why) const {
+        throw InputError{where_, fmt::format("cannot use the URL '{}': {}", endpoint_.url, why),
+                         "write tcp://HOST:PORT, tcp-listen://[HOST:]PORT, udp://HOST:PORT or "
+                         "serial:///dev/ttyUSB0?baud=9600"};
+    }
+
+    void read_scheme(std::string_view scheme) {
+        for (const auto& [name, kind] : {std::pair{"tcp", Kind::tcp},
+                                         {"tcp-listen", Kind::tcp_listen},
+                                         {"udp", Kind::udp},
+                                         {"serial", Kind::serial}}) {
+            endpoint_.kind = kind;
+            if (scheme == name) return;
+        }
+        refuse("its scheme is not known");
+    }
+
+    void read_address(std::string_view place) {
+        const bool listens = endpoint_.kind == Kind::tcp_listen;
+        const std::size_t colon = place.rfind(':');
+        const bool is_bare = colon == std::string_view::npos;
+        if (is_bare && !listens) refuse("it has no port");
+        endpoint_.port =
+            number("port", is_bare ? place : place.substr(colon + 1), listens ? 0 : 1, UINT16_MAX);
+        std::string_view host = is_bare ? "" : place.substr(0, colon);
+        if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+        if (host.empty() && !listens) refuse("it has no host");
+        endpoint_.host = host.empty() ? "127.0.0.1" : host;
+    }
+
+    void read_option(std::string_view key, std::string_view value) {
+        const bool serial = endpoint_.kind == Kind::serial;
+        if (endpoint_.kind == Kind::udp && key == "local") {
+            endpoint_.local_port = number("local port", value, 1, UINT16_MAX);
+        } else if (serial && key == "baud") {
+            endpoint_.baud = number("baud rate", value, 1, 4'000'000);
+        } else if (serial && key == "bits") {
+            endpoint_.data_bits = number("count of bits", value, 5, 8);
+        } else if (serial && key == "stop") {
+            endpoint_.stop_bits = number("count of stop bits", value, 1, 2);
+        } else if (serial && key == "parity") {
+            endpoint_.parity = choice("parity", value, {"none", "even", "odd"});
+        } else if (serial && key == "flow") {
+            endpoint_.flow = choice("flow", value, {"none", "hardware", "software"});
+        } else {
+            refuse(fmt::format("it takes no option '{}'", key));
+        }
+    }
+
+    unsigned number(const char* what, std::string_view text, unsigned least, unsigned most) const {
+        unsigned value = 0;
+        const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+        if (error == std::errc{} && end == text.end() && least <= value && value <= most)
+            return value;
+        refuse(fmt::format("the {} must be from {} to {}", what, least, most));
+    }
+
+    std::string_view choice(const char* what, std::string_view text,
+                            const std::vector<std::string_view>& choices) const {
+        if (std::ranges::count(choices, text) > 0) return text;
+        refuse(fmt::format("the {} must be one of {}", what, fmt::join(choices, ", ")));
+    }
+
+    const SourceLocation& where_;
+    Endpoint endpoint_;
+};
+
+}  // namespace
+
+Endpoint parse_endpoint(const std::string& url, const SourceLocation& where) {
+    return UrlParser{url, where}.parse();
+}
+
+}  // namespace horolog

@@ -1,0 +1,228 @@
+#include "sim/live/live_iut.hpp"
+
+#include <fmt/core.h>
+#include <termios.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+#include "models/interface/time_text.hpp"
+#include "sim/live/connection.hpp"
+#include "sim/live/native_program.hpp"
+#include "virtual_clock/wall/pacer.hpp"
+
+namespace horolog {
+namespace {
+
+using namespace std::chrono_literals;
+using SourceKind = Pacer::Source::Kind;
+
+/// What a program and a peer share. Its subclass opens the two descriptors.
+class LiveIut : public Iut {
+public:
+    void input(std::string_view name, std::span<const std::int32_t> values) override {
+        const int error = write(lines_.line_for(name, values));
+        pacer_.note_sent();
+        if (error == EAGAIN) {
+            host_.halt(Halt::lost, lines_.speaker() + " has stopped reading its inputs");
+        } else if (error != 0) {
+            on_write_error(error);
+        }
+    }
+
+    bool is_due() const override { return false; }
+    bool buffers_inputs() const override { return true; }
+
+protected:
+    LiveIut(const LiveSpec& spec, const IutContext& context, std::string speaker)
+        : spec_{spec},
+          host_{context.host},
+          pacer_{*context.pacer},
+          lines_{std::move(speaker), spec.rules, spec.outputs, context.host} {
+        std::signal(SIGPIPE, SIG_IGN);
+        if (spec.reset.empty()) return;
+        host_.own_code_runs(true);
+        run_reset(spec.reset, spec.program.directory);
+        host_.own_code_runs(false);
+    }
+
+    virtual void on_write_error(int error) = 0;
+    virtual void on_end(int error) = 0;
+
+    void open(const Descriptor& reader, const Descriptor& writer, SourceKind kind) {
+        reader_ = &reader;
+        writer_ = &writer;
+        kind_ = kind;
+        for (const Descriptor* end : {reader_, writer_})
+            ::fcntl(end->get(), F_SETFL, end->flags() | O_NONBLOCK);
+        greet();
+    }
+
+    void await_ready_line() {
+        const auto deadline = WallClock::now() + spec_.patience;
+        std::array<char, 1 << 16> buffer{};
+        while (!lines_.is_ready()) {
+            if (WallClock::now() >= deadline) {
+                throw InputError{
+                    {},
+                    fmt::format("{} did not print its ready line '{}' within {}", lines_.speaker(),
+                                spec_.rules.ready, to_text(spec_.patience)),
+                    "--start-timeout sets how long to wait"};
+            }
+            if (!await_output(50ms)) continue;
+            const ssize_t size = ::read(reader_->get(), buffer.data(), buffer.size());
+            if (size > 0) {
+                hear({buffer.data(), static_cast<std::size_t>(size)});
+            } else if (kind_ == SourceKind::datagrams) {
+                // Nobody listens yet.
+                std::this_thread::sleep_for(20ms);
+                if (size < 0) greet();
+            } else if (size == 0 || errno != EAGAIN) {
+                throw InputError{{}, lines_.speaker() + " ended before it was ready"};
+            }
+        }
+    }
+
+    bool await_output(std::chrono::milliseconds limit) const {
+        pollfd readable{reader_->get(), POLLIN, 0};
+        return ::poll(&readable, 1, static_cast<int>(limit.count())) > 0;
+    }
+
+    void listen() {
+        pacer_.watch({reader_->get(), kind_, [this](std::string_view bytes) { hear(bytes); },
+                      [this](int error) { on_end(error); }});
+    }
+
+    const LiveSpec spec_;
+    IutHost& host_;
+    Pacer& pacer_;
+    Conversation lines_;
+
+private:
+    void greet() const {
+        if (const std::string line = lines_.greeting(); !line.empty()) write(line);
+    }
+
+    void hear(std::string_view bytes) {
+        lines_.hear(bytes);
+        if (kind_ == SourceKind::datagrams) lines_.finish();
+    }
+
+    /// Gives the errno, or 0.
+    int write(const std::string& line) const {
+        const ssize_t written = ::write(writer_->get(), line.data(), line.size());
+        return written == std::ssize(line) ? 0 : written < 0 ? errno : EAGAIN;
+    }
+
+    const Descriptor* reader_ = nullptr;
+    const Descriptor* writer_ = nullptr;
+    SourceKind kind_ = SourceKind::stream;
+};
+
+class LiveProgram final : public LiveIut {
+public:
+    LiveProgram(const LiveSpec& spec, const IutContext& context)
+        : LiveIut{spec, context, spec.program.name()} {}
+
+    ~LiveProgram() override {
+        if (!has_ended_) lines_.warn_of_buffering();
+    }
+
+    std::optional<WallClock::time_point> start() override {
+        const auto launched = WallClock::now();
+        program_.emplace(spec_.program);
+        open(program_->output(), program_->input(), SourceKind::stream);
+        lines_.is_ready() ? await_sleep(launched + 2s) : await_ready_line();
+        listen();
+        pacer_.watch({program_->handle().get(), SourceKind::signal, {}, [this](int /*none*/) {
+                          on_exit();
+                      }});
+        if (spec_.rules.background) return std::nullopt;
+        return spec_.rules.ready.empty() ? launched : WallClock::now();
+    }
+
+private:
+    /// Loading an interpreter takes longer than most tolerances, and is no part of the behaviour.
+    void await_sleep(WallClock::time_point deadline) const {
+        for (int naps = 0; naps < 2 && WallClock::now() < deadline;) {
+            if (spec_.rules.background) {
+                std::this_thread::sleep_for(1ms);
+            } else if (await_output(1ms)) {
+                return;
+            }
+            naps = program_->is_asleep() ? naps + 1 : 0;
+        }
+    }
+
+    /// Its exit will tell more.
+    void on_write_error(int /*error*/) override {}
+    void on_end(int /*error*/) override { lines_.finish(); }
+
+    void on_exit() {
+        has_ended_ = true;
+        const auto [by_signal, number] = program_->end();
+        const std::string what = lines_.speaker() + " " + describe_end(by_signal, number);
+        if (by_signal && comes_from_outside(number)) {
+            host_.halt(Halt::lost, fmt::format("{} was ended from outside by signal {}",
+                                               lines_.speaker(), number));
+        } else if (by_signal || number != 0) {
+            host_.halt(Halt::crashed, what);
+        } else if (!spec_.rules.background) {
+            host_.halt(Halt::exited, what);
+        }
+    }
+
+    std::optional<NativeProgram> program_;
+    bool has_ended_ = false;
+};
+
+class LivePeer final : public LiveIut {
+public:
+    LivePeer(const LiveSpec& spec, const IutContext& context)
+        : LiveIut{spec, context, "the peer on " + spec.endpoint->url} {}
+
+    ~LivePeer() override { lines_.warn_of_buffering(); }
+
+    std::optional<WallClock::time_point> start() override {
+        const Endpoint::Kind kind = spec_.endpoint->kind;
+        connection_ = open_connection(*spec_.endpoint, spec_.patience);
+        // What a device said before the test is no output, but may be its ready line.
+        if (kind == Endpoint::Kind::serial && lines_.is_ready())
+            ::tcflush(connection_.get(), TCIFLUSH);
+        open(connection_, connection_,
+             kind == Endpoint::Kind::udp ? SourceKind::datagrams : SourceKind::stream);
+        await_ready_line();
+        listen();
+        return WallClock::now();
+    }
+
+private:
+    void on_write_error(int error) override { lose(error); }
+
+    /// A line that a disconnection has cut short could read as another output, so it is dropped.
+    void on_end(int error) override {
+        if (error != 0) return lose(error);
+        host_.halt(Halt::disconnected, lines_.speaker() + " closed the connection");
+    }
+
+    void lose(int error) {
+        host_.halt(Halt::lost,
+                   fmt::format("{} is lost: {}", lines_.speaker(), std::strerror(error)));
+    }
+
+    Descriptor connection_;
+};
+
+}  // namespace
+
+IutFactory live_iut(LiveSpec spec) {
+    return [spec = std::move(spec)](const IutContext& context) -> std::unique_ptr<Iut> {
+        if (spec.endpoint) return std::make_unique<LivePeer>(spec, context);
+        return std::make_unique<LiveProgram>(spec, context);
+    };
+}
+
+}  // namespace horolog

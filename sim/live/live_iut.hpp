@@ -1,0 +1,28 @@
+// IUTs that run by themselves on the wall clock, and speak lines.
+#pragma once
+
+#include <optional>
+
+#include "sim/lines/conversation.hpp"
+#include "sim/live/endpoint.hpp"
+#include "sim/programs/program_spec.hpp"
+
+namespace horolog {
+
+struct LiveSpec {
+    /// If there is none, it is the program.
+    std::optional<Endpoint> endpoint;
+    ProgramSpec program;
+    LineRules rules;
+    /// How long to try to connect, and then how long to wait for the ready line.
+    Duration patience{0};
+    /// A shell command that runs before each run, in the program's directory.
+    std::string reset;
+    /// The declared names.
+    std::vector<std::string> outputs;
+};
+
+/// For a context with a pacer. Its start() throws InputError if the IUT cannot be reached.
+IutFactory live_iut(LiveSpec spec);
+
+}  // namespace horolog

@@ -1,0 +1,109 @@
+#include "sim/live/native_program.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+
+#include "models/source/input_error.hpp"
+
+namespace horolog {
+namespace {
+
+/// `prepare` runs in the new process.
+pid_t spawn(const ProgramSpec& spec, const std::function<void()>& prepare) {
+    std::vector<char*> words;
+    for (const std::string& word : spec.command) words.push_back(const_cast<char*>(word.c_str()));
+    words.push_back(nullptr);
+    Pipe failure;
+    const pid_t id = ::fork();
+    if (id == 0) {
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+        for (const int ignored : {SIGINT, SIGPIPE, SIGHUP}) std::signal(ignored, SIG_DFL);
+        prepare();
+        for (const auto& [name, value] : spec.environment) ::setenv(name.c_str(), value.c_str(), 1);
+        if (spec.directory.empty() || ::chdir(spec.directory.c_str()) == 0)
+            ::execvp(words[0], words.data());
+        const int error = errno;
+        ::_exit(::write(failure.writer.get(), &error, sizeof error) > 0 ? 127 : 126);
+    }
+    int error = errno;
+    failure.writer = {};
+    if (id > 0 && ::read(failure.reader.get(), &error, sizeof error) <= 0) return id;
+    if (id > 0) ::waitpid(id, nullptr, 0);
+    throw InputError{{}, fmt::format("cannot start '{}': {}", words[0], std::strerror(error))};
+}
+
+NativeProgram::End await_end(pid_t id, int options) {
+    siginfo_t info{};
+    while (::waitid(P_PID, id, &info, WEXITED | options) != 0 && errno == EINTR) {
+    }
+    return {info.si_code != CLD_EXITED, info.si_status};
+}
+
+bool is_tree_asleep(pid_t process) {
+    std::error_code gone;
+    for (std::filesystem::directory_iterator thread{fmt::format("/proc/{}/task", process), gone},
+         end;
+         thread != end; thread.increment(gone)) {
+        std::string status;
+        std::getline(std::ifstream{thread->path() / "stat"}, status);
+        // The state follows the name, which may hold anything.
+        const std::size_t state = status.rfind(") ");
+        if (state == std::string::npos || std::strchr("RD", status[state + 2]) != nullptr)
+            return false;
+        std::ifstream children{thread->path() / "children"};
+        for (pid_t child = 0; children >> child;) {
+            if (!is_tree_asleep(child)) return false;
+        }
+    }
+    return !gone;
+}
+
+}  // namespace
+
+NativeProgram::NativeProgram(const ProgramSpec& spec) {
+    id_ = spawn(spec, [this] {
+        ::setsid();
+        ::ioctl(terminal_.slave.get(), TIOCSCTTY, 0);
+        ::dup2(input_.reader.get(), STDIN_FILENO);
+        ::dup2(terminal_.slave.get(), STDOUT_FILENO);
+        // Node, for one, would print numbers in colour on a terminal.
+        ::setenv("TERM", "dumb", 1);
+        ::setenv("NO_COLOR", "1", 1);
+    });
+    handle_ = Descriptor{::syscall(SYS_pidfd_open, id_, 0)};
+    input_.reader = {};
+    terminal_.slave = {};
+}
+
+NativeProgram::~NativeProgram() {
+    // It has not been reaped, so its id cannot have gone to another process.
+    ::killpg(id_, SIGTERM);
+    pollfd ended{handle_.get(), POLLIN, 0};
+    ::poll(&ended, 1, 500);
+    ::killpg(id_, SIGKILL);
+    await_end(id_, 0);
+}
+
+bool NativeProgram::is_asleep() const { return is_tree_asleep(id_); }
+
+NativeProgram::End NativeProgram::end() const { return await_end(id_, WNOWAIT); }
+
+void run_reset(const std::string& command, const std::string& directory) {
+    const pid_t shell = spawn({{"/bin/sh", "-c", command}, directory},
+                              [] { ::dup2(STDERR_FILENO, STDOUT_FILENO); });
+    const NativeProgram::End end = await_end(shell, 0);
+    if (!end.by_signal && end.number == 0) return;
+    throw InputError{{}, "the reset command " + describe_end(end.by_signal, end.number)};
+}
+
+}  // namespace horolog

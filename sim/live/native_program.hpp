@@ -1,0 +1,47 @@
+// A program that runs for real, with no supervisor.
+#pragma once
+
+#include <sys/types.h>
+
+#include "sim/programs/program_spec.hpp"
+#include "virtual_clock/system/descriptor.hpp"
+
+namespace horolog {
+
+/// Has a session of its own, with a pipe as its stdin and its terminal as its stdout. If horolog is
+/// killed so is the program, and its other processes lose their terminal and get SIGHUP.
+class NativeProgram {
+public:
+    /// Throws InputError.
+    explicit NativeProgram(const ProgramSpec& spec);
+    /// Asks all its processes to end, and then makes them.
+    ~NativeProgram();
+    NativeProgram(const NativeProgram&) = delete;
+    NativeProgram& operator=(const NativeProgram&) = delete;
+
+    const Descriptor& input() const { return input_.writer; }
+    const Descriptor& output() const { return terminal_.master; }
+    /// Readable once it has ended.
+    const Descriptor& handle() const { return handle_; }
+
+    /// Whether every thread of it and of its descendants waits for something.
+    bool is_asleep() const;
+
+    struct End {
+        bool by_signal = false;
+        int number = 0;
+    };
+    /// Waits for its end.
+    End end() const;
+
+private:
+    Pipe input_;
+    Terminal terminal_;
+    pid_t id_ = -1;
+    Descriptor handle_;
+};
+
+/// Runs a shell command to its end, with its output in the log. Throws InputError if it fails.
+void run_reset(const std::string& command, const std::string& directory);
+
+}  // namespace horolog
