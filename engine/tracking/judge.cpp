@@ -19,7 +19,8 @@ Judge::Judge(const Specification& specification, Tolerance tolerance)
       iut_semantics_{specification,
                      iut_side_stands_alone(specification) ? Scope::iut : Scope::iut_in_whole},
       environment_{Tracker::starting(environment_semantics_, tolerance.start)},
-      uptake_{iut_semantics_},
+      uptake_{iut_semantics_,
+              specification.partition.iut_dependence ? &environment_semantics_ : nullptr},
       slice_{iut_semantics_.empty_set()} {
     if (iut_semantics_.view().scope() == Scope::iut) {
         iut_ = Tracker::starting(iut_semantics_, tolerance.start);

@@ -14,10 +14,17 @@ bool step_back(const Step& step, Zone& zone) {
     return zone.intersect(step.source);
 }
 
-/// Grows the ready part of the set backwards along hidden steps, to a fixed point.
-bool all_become_ready(Semantics& iut, const StateSet& states, const Action& input,
-                      const std::function<bool(State)>& matters) {
-    StateSet ready = iut.empty_set();
+}  // namespace
+
+void Uptake::input_steps(State state, const Action& input, FunctionRef<Step> visit) {
+    iut_.steps(state, Wanted::only(input), visit);
+    if (whole_ != nullptr) whole_->steps(state, Wanted::only(input), visit);
+}
+
+/// Grows the ready part of the slice backwards along hidden steps, to a fixed point.
+bool Uptake::all_become_ready(const Action& input, const std::function<bool(State)>& matters) {
+    const StateSet& states = slice_;
+    StateSet ready = iut_.empty_set();
     std::vector<std::vector<Zone>> unready(states.entries());
     const auto mark = [&](std::size_t entry, ZoneView zone) {
         ready.insert(states[entry].row, zone);
@@ -26,15 +33,14 @@ bool all_become_ready(Semantics& iut, const StateSet& states, const Action& inpu
     for (std::size_t entry = 0; entry < states.entries(); ++entry) {
         if (!states.is_live(entry)) continue;
         unready[entry].emplace_back(states[entry].zone);
-        iut.steps(states[entry], Wanted::only(input),
-                  [&](const Step& step) { mark(entry, step.source); });
+        input_steps(states[entry], input, [&](const Step& step) { mark(entry, step.source); });
     }
 
     for (bool grew = !ready.empty(); grew;) {
         grew = false;
         for (std::size_t entry = states.entries(); entry-- > 0;) {
             for (const Zone& part : std::vector{unready[entry]}) {
-                iut.steps({states[entry].row, part}, {hidden_steps}, [&](const Step& step) {
+                iut_.steps({states[entry].row, part}, {hidden_steps}, [&](const Step& step) {
                     if (step.error) return;
                     for (Zone& zone : ready.zones_of(step.target)) {
                         if (!step_back(step, zone)) continue;
@@ -50,8 +56,6 @@ bool all_become_ready(Semantics& iut, const StateSet& states, const Action& inpu
     }
     return true;
 }
-
-}  // namespace
 
 bool Uptake::is_ready_at(Tracker& tracker, const Action& input, Instant at, bool first) {
     tracker.slice(Window::at(at), slice_);
@@ -91,13 +95,13 @@ bool Uptake::all_can_take(const Action& input, const std::function<bool(State)>&
         if (!plain || !matters(state)) return;
         bool some = false;
         plain = false;
-        iut_.steps(state, Wanted::only(input), [&](const Step& step) {
+        input_steps(state, input, [&](const Step& step) {
             some = true;
             plain = plain || step.source.includes(state.zone);
         });
         hopeless = !some && !iut_.view().has_hidden_steps();
     });
-    return plain || (!hopeless && all_become_ready(iut_, slice_, input, matters));
+    return plain || (!hopeless && all_become_ready(input, matters));
 }
 
 bool Uptake::is_mid_sequence(State state) const {

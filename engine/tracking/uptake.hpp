@@ -11,7 +11,9 @@ namespace horolog {
 class Uptake {
 public:
     /// `iut` gives the IUT side's steps from the states of the trackers that are asked about.
-    explicit Uptake(Semantics& iut) : iut_{iut}, slice_{iut.empty_set()} {}
+    /// `whole` is given where the IUT side may need what the sender of an input assigns.
+    explicit Uptake(Semantics& iut, Semantics* whole = nullptr)
+        : iut_{iut}, whole_{whole}, slice_{iut.empty_set()} {}
 
     /// After look(): whether every state can take the input, if silence lasts until `at`.
     /// One that comes `first` in its instant does not find the IUT in an atomic sequence.
@@ -28,10 +30,13 @@ private:
     /// Whether every state of the slice that `matters` can take the input, after hidden steps that
     /// take no time.
     bool all_can_take(const Action& input, const std::function<bool(State)>& matters);
+    bool all_become_ready(const Action& input, const std::function<bool(State)>& matters);
+    void input_steps(State state, const Action& input, FunctionRef<Step> visit);
     /// In the middle of an atomic sequence, a buffered input has to wait.
     bool is_mid_sequence(State state) const;
 
     Semantics& iut_;
+    Semantics* whole_;
     StateSet slice_;
 };
 

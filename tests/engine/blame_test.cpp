@@ -36,7 +36,7 @@ Verdict verdict(const Specification& model, const std::vector<Event>& events, Du
                 Tolerance tolerance = {}) {
     Judge judge{model, tolerance};
     for (const Event& event : events) judge.observe(event);
-    judge.silence(Instant{end}, 0ms);
+    judge.silence(Instant{end}, {});
     return judge.outcome().value_or(Outcome{}).verdict;
 }
 
@@ -95,6 +95,28 @@ BOOST_AUTO_TEST_CASE(a_racing_input_raises_doubt_even_if_a_settled_one_follows_a
     BOOST_CHECK_EQUAL(
         verdict(model, {input(1ms, "a", Order::racing), input(1ms, "b"), output(2ms, "o")}),
         Verdict::inconclusive);
+}
+
+BOOST_AUTO_TEST_CASE(an_input_may_rely_on_a_clock_that_its_sender_resets) {
+    const Specification model = read(R"(
+        chan a, b, o, p; clock g;
+        process Iut() { state A, B { g <= 5 }; init A; trans A -> B { sync a?; }, B -> A { guard g >= 2; sync o!; }; }
+        process Env() { state E; init E; trans E -> E { guard g >= 20; sync a!; assign g = 0; }, E -> E { sync o?; }; }
+        system Iut, Env;)");
+    BOOST_CHECK_EQUAL(verdict(model, {input(20ms, "a"), output(22ms, "o")}), Verdict::pass);
+    BOOST_CHECK_EQUAL(verdict(model, {input(20ms, "a"), output(21ms, "o")}), Verdict::fail);
+}
+
+BOOST_AUTO_TEST_CASE(a_stall_delays_an_input_that_had_an_exact_stamp) {
+    const Specification model = read(R"(
+        chan a, b, o, p; clock x;
+        process Iut() { state A, B; init A; trans A -> B { guard x < 5; sync a?; }, A -> A { guard x >= 5; sync a?; }, A -> A { sync o!; }; })" +
+                                     anyone);
+    Event late = output(9ms, "o");
+    late.slack.stall = 999us;
+    BOOST_CHECK_EQUAL(verdict(model, {input(4ms, "a"), late}), Verdict::fail);
+    late.slack.stall = 1ms;
+    BOOST_CHECK_EQUAL(verdict(model, {input(4ms, "a"), late}), Verdict::pass);
 }
 
 BOOST_AUTO_TEST_CASE(a_value_that_the_receiver_fills_in_is_judged) {
