@@ -9,12 +9,15 @@ ReplayTester::ReplayTester(const Specification& specification, Tolerance toleran
     : JudgingTester{specification, tolerance},
       recording_{std::move(recording)},
       input_{recording_.next_input()},
+      foresight_{std::max(default_duration(specification), recording_.duration)},
       patience_{default_duration(specification) / 250},
       scale_{specification, Duration{1}, patience_} {}
 
 void ReplayTester::observe(const Event& event) {
     judge_.observe(event);
     any_event_ = true;
+    owes_output_.reset();
+    has_output_after_end_ |= event.direction == Direction::output && event.at > recording_.end;
     if (event.direction == Direction::input) input_ = recording_.next_input();
 }
 
@@ -26,21 +29,24 @@ Decision ReplayTester::next(Instant now) {
     return check < input_->at ? Decision{check} : Decision{input_->at, input_};
 }
 
+bool ReplayTester::owes_output(Instant now) {
+    const Instant limit = recording_.end + (has_output_after_end_ ? patience_ : foresight_);
+    if (now >= limit) return false;
+    if (!owes_output_) owes_output_ = Tracker{judge_.iut_side()}.wait(limit).has_value();
+    return *owes_output_;
+}
+
 Decision ReplayTester::after_inputs(Instant now) {
     if (now < recording_.end) {
         judge_.look(now, recording_.end);
         return {std::min(judge_.next_check(), recording_.end)};
     }
 
-    const Instant limit = recording_.end + patience_;
-    if (recording_.runs_on && now < limit) {
-        // Only as long as the IUT owes an output, and the environment may wait for it.
-        Tracker ahead = judge_.iut_side();
-        if (ahead.wait(limit)) {
-            prospect_.survey(judge_, scale_, {now, limit}, false);
-            const bool needs_input = prospect_.send_by() < prospect_.output_by();
-            if (!needs_input) return {judge_.next_check()};
-        }
+    // Only as long as the IUT owes an output, and the environment may wait for it.
+    if (recording_.runs_on && owes_output(now)) {
+        prospect_.survey(judge_, scale_, {now, recording_.end + foresight_}, false);
+        const bool needs_input = prospect_.send_by() < prospect_.output_by();
+        if (!needs_input) return {judge_.next_check()};
     }
     judge_.conclude(any_event_ || recording_.allow_silent
                         ? Outcome{Verdict::pass, Cause::none, now}

@@ -17,6 +17,8 @@ struct Recording {
     bool runs_on = false;
     /// A replay without a single event may pass.
     bool allow_silent = false;
+    /// How long the test was meant to be.
+    Duration duration{0};
 };
 
 class ReplayTester : public JudgingTester {
@@ -28,12 +30,18 @@ public:
 
 private:
     Decision after_inputs(Instant now);
+    bool owes_output(Instant now);
 
     Recording recording_;
     const Event* input_;
     bool any_event_ = false;
+    /// How far ahead a pending deadline is looked for. Hidden steps can make it many bounds long.
+    Duration foresight_;
     /// How long deadlines that follow from pending ones are still awaited.
     Duration patience_;
+    bool has_output_after_end_ = false;
+    /// Known until the next event.
+    std::optional<bool> owes_output_;
     TimeScale scale_;
     Prospect prospect_;
 };

@@ -28,9 +28,7 @@ std::string when(const Expectations::Entry& entry, Instant last_event, Instant e
 }  // namespace
 
 Expectations::Expectations(const Tracker& tracker, Semantics& iut, Instant now) : iut_{iut} {
-    const auto& constants = iut.view().network().clock_constants;
-    const Duration largest{iut.view().nanoseconds(constants.empty() ? 1 : constants.back())};
-    const Instant end = now + 4 * std::min(largest, longest_time / 8);
+    const Instant end = now + default_duration(iut.view().specification());
 
     Tracker past = tracker.rewound();
     last_event_ = end_ = past.frontier();

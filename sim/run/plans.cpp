@@ -55,7 +55,8 @@ RunPlan plan_replay(const Setup& setup, IutFactory iut, const std::string& path)
     const Recording recording{{},
                               end.at,
                               end.verdict != "pass",
-                              setup.bench.allow_silent || any_event || end.verdict == "fail"};
+                              setup.bench.allow_silent || any_event || end.verdict == "fail",
+                              setup.duration()};
     RunPlan plan = plan_without_tester(setup, std::move(iut), whole.header().seed.value_or(0));
     // The recorded inputs may be legal only for the start that the recorded run allowed for.
     plan.tolerance.start = whole.header().start;

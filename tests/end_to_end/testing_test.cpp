@@ -57,6 +57,25 @@ BOOST_AUTO_TEST_CASE(each_kind_of_fault_is_named_and_replays) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_replay_awaits_a_deadline_that_hidden_steps_count_out) {
+    write("ticks.xta", R"(const int Ticks = 2000; chan i, o;
+        process E() { state A, B; init A; trans A -> B { sync i!; }, B -> B { sync o?; }; }
+        process S() {
+            clock x; int n; state A, B { x <= 1 }; init A;
+            trans A -> B { sync i?; assign x = 0; },
+                  B -> B { guard x == 1 && n < Ticks; assign x = 0, n++; },
+                  B -> A { guard x == 1 && n == Ticks; sync o!; };
+        }
+        system E, S;)");
+    const Run early =
+        run("test ticks.xta --input i --output o --duration 5s --strategy eager "
+            "--iut-model ticks.xta --iut-set Ticks=1 --trace t.jsonl");
+    BOOST_TEST(early.code == 1);
+    BOOST_TEST(run("replay t.jsonl --iut-set Ticks=1999").says("is 1 ms too early"));
+    BOOST_TEST(run("replay t.jsonl --iut-set Ticks=30000").says("is missing"));
+    BOOST_TEST(run("replay t.jsonl --iut-set Ticks=2000").code == 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_failure_says_what_was_expected_when_and_where) {
     const Run test =
         run("test echo.toml --seed 1 --strategy eager --iut-set Low=9000 --iut-set High=9000");
