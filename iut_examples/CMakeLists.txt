@@ -1,17 +1,36 @@
 add_custom_target(iut_examples)
 
-# Builds the sources of one folder as iut_examples/<name>.so, where its bench files look for it.
+# Builds iut_examples/<name>.so, where the bench files look for it.
 function(horolog_example name)
-    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-    add_library(example_${name} MODULE ${sources})
-    target_link_libraries(example_${name} PRIVATE horolog::horolog ${ARGN})
+    add_library(example_${name} MODULE ${ARGN})
+    target_link_libraries(example_${name} PRIVATE horolog::horolog)
     set_target_properties(example_${name} PROPERTIES
         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     add_dependencies(iut_examples example_${name})
 endfunction()
 
-horolog_example(light)
-horolog_example(coffee)
-horolog_example(dimmer)
-horolog_example(cooling)
-horolog_example(shutter horolog::systemc)
+horolog_example(light light/light.cpp)
+horolog_example(coffee coffee/machine.cpp)
+horolog_example(dimmer dimmer/dimmer.cpp)
+horolog_example(cooling cooling/controller.cpp)
+horolog_example(shutter shutter/board.cpp)
+target_link_libraries(example_shutter PRIVATE horolog::systemc)
+
+add_executable(example_light_c light/light.c)
+set_target_properties(example_light_c PROPERTIES
+    OUTPUT_NAME light RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(iut_examples example_light_c)
+
+horolog_example(audio_sender audio_bus/sender.cpp)
+find_package(verilator QUIET)
+if(verilator_FOUND)
+    # Verilator's own code is not held to our warnings.
+    add_library(verilated_receiver STATIC)
+    set_target_properties(verilated_receiver PROPERTIES COMPILE_OPTIONS -w SYSTEM ON)
+    target_link_libraries(verilated_receiver PUBLIC horolog::systemc)
+    verilate(verilated_receiver SYSTEMC SOURCES audio_bus/receiver.v)
+    horolog_example(audio_receiver audio_bus/board.cpp)
+    target_link_libraries(example_audio_receiver PRIVATE verilated_receiver)
+else()
+    message(STATUS "The audio bus example is left out: it needs the package verilator")
+endif()

@@ -46,3 +46,7 @@ horolog_tests(programs programs nlohmann_json::nlohmann_json)
 target_sources(programs_tests PRIVATE end_to_end/command.cpp)
 add_dependencies(programs_tests horolog_program)
 add_subdirectory(programs/fixtures)
+
+horolog_tests(live live nlohmann_json::nlohmann_json)
+target_sources(live_tests PRIVATE end_to_end/command.cpp)
+add_dependencies(live_tests horolog_program iut_examples)

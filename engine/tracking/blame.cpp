@@ -105,7 +105,8 @@ void Judge::explain_late(const Event& event) {
                                      : to_text(event.at - outcome_->at) + " after its deadline",
             doubt_ ? ", but " + *doubt_ : "");
     }
-    awaited_.clear();
+    // What comes after an input may answer that instead.
+    if (event.direction == Direction::input) awaited_.clear();
 }
 
 void Judge::explain_output(const Event& event, Window window) {

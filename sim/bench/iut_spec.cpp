@@ -103,6 +103,7 @@ void apply_iut(IutSpec& iut, const Setting& table, const fs::path& folder, Unkno
                {"line_end", [&](auto& text) { speaker(text).lines.line_end = text.as_text(); }},
                {"wording", read_wording},
                {"reset", [&](auto& command) { speaker(command).reset = command.as_text(); }},
+               {"needs", [&](auto& package) { iut.needs = package.as_text(); }},
                {"inputs", [&](auto& list) { iut.channels.inputs = read_signatures(list); }},
                {"outputs", [&](auto& list) { iut.channels.outputs = read_signatures(list); }},
                {"drift", [&](auto& ratio) { iut.drift = Drift{read_ratio(ratio, -0.5, 0.5)}; }},
@@ -126,6 +127,7 @@ Setting to_settings(const IutSpec& iut, const fs::path& folder) {
         table.items.push_back(Setting::of("line_end", iut.lines.line_end));
     table.add_table("wording", iut.lines.wording);
     table.add("reset", iut.reset);
+    table.add("needs", iut.needs);
     add_signatures(table, iut.channels);
     if (iut.drift) table.add("drift", ratio_text(iut.drift.parts_per_billion()));
     if (iut.reaction > Duration{0}) table.add("reaction", to_text(iut.reaction));

@@ -25,6 +25,8 @@ struct IutSpec {
     std::optional<Endpoint> endpoint;
     LineRules lines;
     std::string reset;
+    /// The package to install if its file is missing.
+    std::string needs;
 
     /// Empty unless the bench lists them.
     Interface channels;

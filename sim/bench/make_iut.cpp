@@ -1,8 +1,10 @@
 #include "sim/bench/make_iut.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "sim/iut/library_iut.hpp"
 #include "sim/iut/model_iut.hpp"
@@ -20,6 +22,27 @@ using Kind = IutSpec::Kind;
 constexpr Duration default_start_timeout = std::chrono::seconds{10};
 
 bool is_in_foreground(const IutSpec& iut) { return !iut.lines.background; }
+
+bool is_installed(const IutSpec& iut) {
+    std::vector<std::filesystem::path> places{iut.path};
+    if (iut.kind == Kind::program) {
+        const std::string& name = iut.program.command.front();
+        places = {std::filesystem::path{iut.program.directory} / name};
+        const char* const search = std::getenv("PATH");
+        std::istringstream folders{search != nullptr ? search : ""};
+        for (std::string folder; std::getline(folders, folder, ':');)
+            places.push_back(std::filesystem::path{folder} / name);
+    }
+    return std::ranges::any_of(places,
+                               [](auto& file) { return ::access(file.c_str(), F_OK) == 0; });
+}
+
+void require_package(const IutSpec& iut) {
+    if (iut.needs.empty() || iut.kind == Kind::peer || is_installed(iut)) return;
+    throw InputError{iut.where,
+                     fmt::format("the IUT '{}' needs the package {}", iut.name, iut.needs),
+                     iut.kind == Kind::library ? "install it, and build again" : ""};
+}
 
 class IutMaker {
 public:
@@ -50,6 +73,7 @@ public:
 
 private:
     Node node_of(const IutSpec& iut) {
+        require_package(iut);
         Node node{.name = iut.name,
                   .is_closed = iut.kind == Kind::model,
                   .is_background = iut.lines.background,

@@ -46,6 +46,7 @@ public:
           tester_{nodes_.back()},
           specs_{specs},
           listed_{nodes_},
+          linked_inputs_(nodes_.size()),
           from_tester_(nodes_.size()) {}
 
     void route() {
@@ -119,6 +120,7 @@ private:
         for (const std::string& element : elements) {
             declare(sender, sender.outputs, source + element, "gives", route.link);
             declare(receiver, receiver.inputs, route.channel + element, "takes", route.link);
+            add(linked_inputs_[route.node], route.channel + element);
             std::vector<Route>& routes = sender.routes[source + element];
             if (std::ranges::any_of(routes, [&](const Route& other) {
                     return other.node == route.node && route.node == topology_.tester();
@@ -153,7 +155,9 @@ private:
                     routes.push_back({iut, input, from_tester_[iut].value_or(perfect_link())});
             }
         };
-        route_to([&](std::size_t iut) { return has(listed_[iut].inputs, input); });
+        route_to([&](std::size_t iut) {
+            return has(listed_[iut].inputs, input) && !has(linked_inputs_[iut], input);
+        });
         if (routes.empty())
             route_to(
                 [&](std::size_t iut) { return is_open(iut) && (is_alone || from_tester_[iut]); });
@@ -196,6 +200,8 @@ private:
     std::span<const LinkSpec> specs_;
     /// The nodes before links added to them.
     const std::vector<Node> listed_;
+    /// For each node, the inputs that some link names.
+    std::vector<std::vector<std::string>> linked_inputs_;
     /// For each node, the link that brings it the inputs that have none of their own.
     std::vector<std::optional<std::size_t>> from_tester_;
 };

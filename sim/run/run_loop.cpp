@@ -144,6 +144,8 @@ private:
         if (timelocked_at_) tester_->iut_is_timelocked(*std::exchange(timelocked_at_, {}));
         judge_outputs();
         if (ended_) {
+            if (tester_->outcome()->cause == Cause::missing && now < listens_until_)
+                return settled_.set(listens_until_);
             tell_ending(*tester_->outcome());
             return kernel_.stop();
         }
@@ -212,7 +214,8 @@ private:
         note_end();
         tell_ending(*tester_->outcome());
         const Duration grace = std::max(plan_.grace, ended_->end - last_event_);
-        settled_.set(ended_->end + (pacer_ ? std::min(grace, longest_real_grace) : grace));
+        listens_until_ = ended_->end + (pacer_ ? std::min(grace, longest_real_grace) : grace);
+        settled_.set(listens_until_);
     }
 
     /// What the IUT did before it halted may already have decided the verdict.
@@ -279,6 +282,7 @@ private:
     bool exit_excuses_silence_ = false;
     std::optional<Instant> timelocked_at_;
     std::optional<Ending> ended_;
+    Instant listens_until_;
     /// Last, since it may call the host until it is gone.
     std::unique_ptr<Iut> iut_;
 };

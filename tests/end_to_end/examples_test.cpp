@@ -3,7 +3,7 @@
 #include <fstream>
 #include <set>
 
-#include "tests/end_to_end/command.hpp"
+#include "tests/end_to_end/needs.hpp"
 
 namespace horolog::testing {
 namespace {
@@ -42,6 +42,16 @@ public:
             }
         }
     }
+
+    /// The failure must replay.
+    Record expect_failure(const fs::path& bench) const {
+        Record failed = horolog({"test", bench, "--json", "--seed", "1"}).record();
+        BOOST_TEST_REQUIRE(failed.at("verdict") == "fail", bench << ": " << failed.at("reason"));
+        const Record again = horolog({"replay", failed.at("trace"), "--json"}).record();
+        for (const char* key : {"verdict", "digest", "reason"})
+            BOOST_TEST(again.at(key) == failed.at(key), bench << ": " << again.at(key));
+        return failed;
+    }
 };
 
 BOOST_FIXTURE_TEST_SUITE(examples, Examples)
@@ -67,15 +77,49 @@ BOOST_AUTO_TEST_CASE(each_correct_example_passes_in_every_environment) {
 
 BOOST_AUTO_TEST_CASE(each_faulty_variant_fails_and_replays_to_the_same_digest) {
     for (const fs::path& bench : benches("faults")) {
-        BOOST_TEST_CONTEXT(bench) {
-            const Record failed = horolog({"test", bench, "--json", "--seed", "1"}).record();
-            BOOST_TEST_REQUIRE(failed.at("verdict") == "fail");
-            const Record again = horolog({"replay", failed.at("trace"), "--json"}).record();
-            BOOST_TEST(again.at("verdict") == "fail");
-            BOOST_TEST(again.at("digest") == failed.at("digest"));
-            BOOST_TEST(again.at("reason") == failed.at("reason"));
-        }
+        if (bench.parent_path().parent_path().filename() != "audio_bus") expect_failure(bench);
     }
+}
+
+BOOST_AUTO_TEST_CASE(the_light_passes_as_a_program_in_python_and_in_c) {
+    expect_passes("iut_examples/light/python.toml", 20);
+    expect_passes("iut_examples/light/c.toml", 100);
+}
+
+BOOST_AUTO_TEST_CASE(the_audio_bus_loses_bits_only_beyond_its_margins,
+                     *needs("verilator", "verilator")) {
+    expect_passes("iut_examples/audio_bus", 30);
+    for (const auto& bench : fs::directory_iterator{folder() / "iut_examples/audio_bus/faults"})
+        expect_failure(bench);
+}
+
+BOOST_AUTO_TEST_CASE(mosquitto_passes_with_the_slack_widened,
+                     *needs("/usr/sbin/mosquitto", "mosquitto")) {
+    expect_passes("iut_examples/mqtt", 2);
+    for (const fs::path& bench : benches("deviations"))
+        expect_passes(bench, 2, "--set Slack=25 --duration 10min");
+}
+
+BOOST_AUTO_TEST_CASE(mosquitto_deviates_in_three_ways,
+                     *only_if("/usr/sbin/mosquitto -h | grep 'version 2.0.11$'",
+                              "it needs version 2.0.11 of the package mosquitto")) {
+    for (const auto& [name, late] :
+         {std::pair{"keep-alive", "closed"}, {"expiry", "will"}, {"overtaken-will", "will"}}) {
+        const Record failure =
+            expect_failure(std::string{"iut_examples/mqtt/deviations/"} + name + ".toml");
+        BOOST_TEST(failure.at("cause") == "late", failure.at("reason"));
+        BOOST_TEST(failure.at("reason").find(late) != std::string::npos, failure.at("reason"));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_example_names_the_package_that_it_lacks) {
+    shell(
+        "cd iut_examples; sed -i s/sbin/absent/ mqtt/horolog.toml;"
+        "sed -i s/audio_receiver/absent/ audio_bus/horolog.toml");
+    BOOST_TEST(horolog({"test", "iut_examples/mqtt"}).says("needs the package mosquitto"));
+    const Run run = horolog({"test", "iut_examples/audio_bus"});
+    BOOST_TEST(run.code == 2);
+    BOOST_TEST(run.says("needs the package verilator"));
 }
 
 BOOST_AUTO_TEST_CASE(a_stale_stop_is_a_fault_only_where_the_room_can_warm_up_while_cooled) {

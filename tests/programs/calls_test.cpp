@@ -1,5 +1,7 @@
 // The real kernel is the reference: system calls give the same results natively and supervised.
-#include "tests/programs/needs.hpp"
+#include <fmt/core.h>
+
+#include "tests/programs/fixtures.hpp"
 
 namespace horolog::testing {
 namespace {
@@ -11,7 +13,7 @@ struct Comparison : Scratch {
         BOOST_TEST_REQUIRE(native.out.ends_with("\ndone\n"), native.out << native.err);
         for (const std::string seed : {"1", "2", "3"}) {
             const Run supervised =
-                shell("horolog exec --seed " + seed + " -- " + command + " 600000");
+                shell(fmt::format("horolog exec --seed {} -- {} 600000", seed, command));
             BOOST_TEST(supervised.err == "");
             BOOST_TEST_REQUIRE(supervised.out == native.out);
         }

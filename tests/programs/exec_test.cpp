@@ -1,5 +1,5 @@
 // The exec command: what passes through it, what it fixes, and how it gives up.
-#include "tests/programs/needs.hpp"
+#include "tests/programs/fixtures.hpp"
 
 namespace horolog::testing {
 namespace {

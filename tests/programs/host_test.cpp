@@ -3,7 +3,7 @@
 
 #include "sim/lines/line_protocol.hpp"
 #include "sim/programs/program_host.hpp"
-#include "tests/programs/needs.hpp"
+#include "tests/programs/fixtures.hpp"
 
 namespace horolog::testing {
 namespace {

@@ -1,5 +1,5 @@
 // Programs of many kinds each pass a virtual hour, and do the same in every run.
-#include "tests/programs/needs.hpp"
+#include "tests/programs/fixtures.hpp"
 
 namespace horolog::testing {
 namespace {

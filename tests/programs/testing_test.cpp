@@ -1,17 +1,15 @@
 // A program as the IUT of the test and replay commands.
-#include "tests/programs/needs.hpp"
+#include "tests/programs/fixtures.hpp"
 
 namespace horolog::testing {
 namespace {
 
 struct Light : Scratch {
     Light() {
-        std::filesystem::copy(source_dir() / "iut_examples/light/model.xml",
-                              folder() / "light.xml");
-        std::filesystem::copy(script("light.py"), folder());
-        write("light.trn",
-              "input touch(); output off(), dim(), bright();\n"
-              "precision 1000000; timeout 3600;\n");
+        for (const char* name : {"model.xml", "light.py", "light.trn"})
+            std::filesystem::copy(source_dir() / "iut_examples/light" / name, folder());
+        std::filesystem::rename(folder() / "model.xml", folder() / "light.xml");
+        shell("sed -i 's/, flush=True//' light.py");
     }
 
     Run test(const std::string& rest) const {
@@ -40,7 +38,7 @@ BOOST_AUTO_TEST_CASE(passes_with_no_tolerance_and_no_flush) {
 }
 
 BOOST_AUTO_TEST_CASE(fails_and_replays_from_another_folder) {
-    const Record failure = test_after("", "--iut-set TSW=5 --trace out/failure.jsonl");
+    const Record failure = test_after("", "--iut-set fault=off-by-one --trace out/failure.jsonl");
     check(failure, "fail", "is not allowed");
     const Record again = shell("cd out; horolog replay failure.jsonl --json").record();
     BOOST_TEST(again.at("digest") == failure.at("digest"));
@@ -123,7 +121,8 @@ BOOST_AUTO_TEST_CASE(that_cannot_be_simulated_is_inconclusive) {
 }
 
 BOOST_AUTO_TEST_CASE(is_not_blamed_for_time_that_it_was_charged) {
-    write("iut.py", "import time\nfor _ in range(101_000): time.time()\nimport light\n");
+    write("iut.py",
+          "import time\nfor _ in range(101_000): time.time()\nimport light\nlight.main()\n");
     const Run run = test("--seed 1 --duration 5min -- " + python + " -B iut.py");
     check(run.record(), "pass", "");
     BOOST_TEST(run.says("busy loops were charged"));

@@ -1,4 +1,4 @@
-// Where the supervised programs are, and what a test needs of the machine to run at all.
+// What a test needs of the machine to run at all.
 #pragma once
 
 #include <boost/test/unit_test.hpp>
@@ -8,14 +8,6 @@
 #include "tests/end_to_end/command.hpp"
 
 namespace horolog::testing {
-
-inline std::string script(const std::string& name) {
-    return source_dir() / "tests/programs/fixtures" / name;
-}
-
-inline std::string built(const std::string& name) {
-    return build_dir() / "tests/programs/fixtures" / name;
-}
 
 /// Debian's own, as a version manager's wrapper would take longer to start than most tests run.
 inline const std::string python = "/usr/bin/python3";
