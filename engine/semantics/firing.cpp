@@ -38,6 +38,7 @@ void Semantics::fire(ChannelId channel, ZoneView zone) {
         step.error = std::current_exception();
         step.source = zone;
     }
+    if (annotate) annotate(from_.row, step, target_.data() + view_.first_word());
     if (view_.network().has_priorities) return offer(step, channel);
     (*visit_)(step);
 }

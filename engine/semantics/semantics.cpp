@@ -13,8 +13,8 @@ constexpr Bound unused = Bound::below(0);
 
 }  // namespace
 
-Semantics::Semantics(const Specification& specification, Scope scope)
-    : view_{specification, scope}, evaluator_{specification.network} {}
+Semantics::Semantics(const Specification& specification, Scope scope, Extension extension)
+    : view_{specification, scope, extension}, evaluator_{specification.network} {}
 
 StateSet Semantics::initial_set() {
     const std::vector<std::int32_t> row = view_.initial_row();
@@ -110,7 +110,7 @@ bool Semantics::has_ready_receiver(const std::int32_t* row, int sender, ChannelI
 
 void Semantics::find_ceilings(const std::int32_t* row) {
     ceilings_.assign(view_.dimension(), unused);
-    ceilings_[time_clock] = Bound::none();
+    std::fill_n(&ceilings_[time_clock], 1 + view_.extension().clocks, Bound::none());
     for (const int process : view_.processes()) {
         for (const auto& [clock, bound] : view_.place(row, process).ceilings) {
             ceilings_[clock] = std::max(ceilings_[clock], bound);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -17,7 +18,10 @@ class Semantics {
 public:
     static constexpr std::size_t most_steps_of_a_state = 2'000'000;
 
-    Semantics(const Specification& specification, Scope scope);
+    Semantics(const Specification& specification, Scope scope, Extension extension = {});
+
+    /// If set, it may change the extension's words in the target of each step from a row.
+    std::function<void(const std::int32_t* from, const Step&, std::int32_t* words)> annotate;
 
     const View& view() const { return view_; }
     StateSet empty_set() const { return {view_.row_size(), view_.dimension()}; }

@@ -15,9 +15,10 @@ bool runs_in(Scope scope, const Partition& partition, int process) {
 
 }  // namespace
 
-View::View(const Specification& specification, Scope scope)
+View::View(const Specification& specification, Scope scope, Extension extension)
     : specification_{specification},
       scope_{scope},
+      extension_{extension},
       most_units_{Bound::largest_value / specification.unit.count()},
       first_slot_{location_index(static_cast<int>(network().processes.size()))},
       listeners_(network().channels.size()),
@@ -44,6 +45,7 @@ std::vector<std::int32_t> View::initial_row() const {
     std::vector<std::int32_t> row{0};
     for (const Process& process : network().processes) row.push_back(process.initial);
     for (const Slot& slot : network().slots) row.push_back(slot.initial);
+    row.resize(row_size());
     return row;
 }
 
@@ -117,7 +119,8 @@ void View::add_ceilings(int index) {
     };
     const auto note = [&](int location, const Footprint& footprint) {
         for (const ClockUse& use : footprint.compares) {
-            const Bound bound = Bound::at_most(nanoseconds(std::max<std::int64_t>(use.ceiling, 0)));
+            const Bound bound = Bound::at_most(nanoseconds(std::max<std::int64_t>(use.ceiling, 0)) +
+                                               extension_.margin.count());
             raise(location, use.clock, use.diagonal ? Bound::none() : bound);
         }
     };

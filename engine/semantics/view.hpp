@@ -37,6 +37,16 @@ enum StepKinds : std::uint8_t {
     all_steps = 7
 };
 
+/// Room in each state for what its user keeps there. Steps and delays only carry it along.
+struct Extension {
+    /// At the end of the row.
+    int words = 0;
+    /// They follow the time clock.
+    int clocks = 0;
+    /// Clocks stay exact so far beyond the bounds that they are compared with.
+    Duration margin{0};
+};
+
 class View {
 public:
     /// An edge, with the kinds of step that it may take part in.
@@ -61,14 +71,17 @@ public:
         std::vector<Ceiling> ceilings;
     };
 
-    View(const Specification& specification, Scope scope);
+    View(const Specification& specification, Scope scope, Extension extension = {});
 
     const Specification& specification() const { return specification_; }
     const Network& network() const { return specification_.network; }
     const Alphabet& alphabet() const { return specification_.alphabet; }
     Scope scope() const { return scope_; }
 
-    int row_size() const { return first_slot_ + static_cast<int>(network().slots.size()); }
+    const Extension& extension() const { return extension_; }
+
+    int row_size() const { return first_word() + extension_.words; }
+    int first_word() const { return first_slot_ + static_cast<int>(network().slots.size()); }
     int dimension() const { return dimension_; }
     static int location_index(int process) { return 1 + process; }
     int first_slot() const { return first_slot_; }
@@ -107,9 +120,10 @@ private:
 
     const Specification& specification_;
     Scope scope_;
+    Extension extension_;
     std::int64_t most_units_;
     int first_slot_;
-    int dimension_ = time_clock + 1;
+    int dimension_ = time_clock + 1 + extension_.clocks;
     std::uint8_t outside_sends_ = 0;
     std::uint8_t outside_receives_ = 0;
     bool has_hidden_steps_ = false;

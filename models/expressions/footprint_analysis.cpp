@@ -152,8 +152,8 @@ void FootprintAnalysis::clock_bound(const Node& node, Position at) {
     const AddressSet right = targets(node.b);
     const Interval compared = value(node.c);
     const bool diagonal = left.only() != 0 && right.only() != 0;
-    touched_.compare(left, compared.magnitude(), diagonal, at);
-    touched_.compare(right, compared.magnitude(), diagonal, at);
+    touched_.compare(left, {0, compared.magnitude(), diagonal, true, false}, at);
+    touched_.compare(right, {0, compared.magnitude(), diagonal, false, true}, at);
     budget_.spend_bytes(sizeof(ComparedValue), at);
     compared_.push_back({node.c, compared, left.only() == 0, diagonal});
 }

@@ -74,13 +74,13 @@ void TouchedCells::stop(const AddressSet& clocks, Position at) {
     for (const AddressRun& run : clocks.runs()) note(found_.stops, run, at);
 }
 
-void TouchedCells::compare(const AddressSet& clocks, std::int64_t ceiling, bool diagonal,
-                           Position at) {
+void TouchedCells::compare(const AddressSet& clocks, const ClockUse& how, Position at) {
     for (const ClockId clock : list(clocks, at)) {
         if (clock == 0) continue;
         budget_.spend_steps(steps_per_lookup, at);
         ClockUse& use = compares_[clock];
-        use = {clock, std::max(use.ceiling, ceiling), use.diagonal || diagonal};
+        use = {clock, std::max(use.ceiling, how.ceiling), use.diagonal || how.diagonal,
+               use.upper || how.upper, use.lower || how.lower};
     }
 }
 

@@ -27,7 +27,7 @@ public:
     void write(const AddressSet& starts, std::int32_t width, bool sure, Position at);
     void reset(const AddressSet& clocks, bool sure, Position at);
     void stop(const AddressSet& clocks, Position at);
-    void compare(const AddressSet& clocks, std::int64_t ceiling, bool diagonal, Position at);
+    void compare(const AddressSet& clocks, const ClockUse& how, Position at);
 
     /// Sorted, with no repeats.
     std::vector<Address> list(const AddressSet& set, Position at);

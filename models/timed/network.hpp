@@ -51,6 +51,9 @@ struct ClockUse {
     std::int64_t ceiling = 0;
     /// It may be compared with another clock.
     bool diagonal = false;
+    /// It may be bounded from above, as in `x < 4`, and from below.
+    bool upper = false;
+    bool lower = false;
 };
 
 /// What a label may touch, called functions included. An index that is not known at load time
