@@ -20,6 +20,19 @@ Choice InputChooser::draw(const Prospect& prospect, Window test) {
     return {scale_.within(window, random_), offer};
 }
 
+Choice InputChooser::draw_for(const Prospect& prospect, const Action& input, Window window,
+                              const Alphabet& alphabet) {
+    for (const Offer& offer : prospect.offers()) {
+        const Window both{std::max(window.earliest, offer.window.earliest),
+                          std::min(window.latest, offer.window.latest)};
+        if (both.earliest <= both.latest && offer.symbol == input.symbol &&
+            std::ranges::equal(prospect.values(offer, alphabet), input.values)) {
+            return {scale_.within(both, random_), &offer};
+        }
+    }
+    return {std::min(window.earliest, prospect.send_by())};
+}
+
 Choice InputChooser::draw_near_edges(const Prospect& prospect, Window test) {
     const Instant now = test.earliest;
     const std::vector<Instant>& marks = prospect.marks();

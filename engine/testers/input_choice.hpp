@@ -26,6 +26,10 @@ public:
     /// The prospect must have offers.
     Choice draw(const Prospect& prospect, Window test);
 
+    /// This input within the window. If it is not on offer then, a pause until the window opens.
+    Choice draw_for(const Prospect& prospect, const Action& input, Window window,
+                    const Alphabet& alphabet);
+
     /// Every time at which readiness for an input can change, in the strategy's order of liking.
     std::vector<Instant> all_times(const Prospect& prospect);
 

@@ -24,20 +24,40 @@ OnlineTester::OnlineTester(const Specification& specification, const OnlineOptio
       allow_silent_{options.allow_silent},
       random_{options.seed, "tester"},
       scale_{specification, options.tick, options.duration},
-      chooser_{options.strategy, scale_, random_} {}
+      chooser_{options.strategy.kind == Kind::guided ? Strategy{} : options.strategy, scale_,
+               random_},
+      target_{options.target} {
+    const bool is_guided = options.strategy.kind == Kind::guided;
+    if (is_guided || options.measures_coverage || target_) {
+        meter_.emplace(specification, options.tolerance, options.tick);
+    }
+    if (is_guided) guide_.emplace(specification, options.tolerance, options.tick, *meter_, random_);
+}
 
 void OnlineTester::silence(Instant now, const Slack& slack) {
     if (std::exchange(slack_, slack) != slack) checked_ = false;
     judge_.silence(now, slack);
+    if (!meter_ || outcome()) return;
+    meter_->silence(now, slack);
+    if (guide_) guide_->silence(now, slack);
+    if (target_ && meter_->covered().size() >= *target_) {
+        // The answers to the last inputs are still to be judged.
+        end_ = std::min(end_, now + default_duration(judge_.specification()) / 1000);
+        target_.reset();
+    }
 }
 
 void OnlineTester::observe(const Event& event) {
     judge_.observe(event, true);
+    if (meter_ && !outcome()) meter_->observe(event);
+    if (guide_ && !outcome()) guide_->observe(event);
     any_event_ = true;
     checked_ = false;
     if (event.direction == Direction::input) {
         inputs_in_instant_ = event.at == last_input_ ? inputs_in_instant_ + 1 : 1;
         last_input_ = event.at;
+        status_ = Status::none;
+    } else if (is_guided_) {
         status_ = Status::none;
     } else if (planned_.at > event.at) {
         // An output moves the edges that a plan aimed at. But dropping every plan would starve an
@@ -95,10 +115,27 @@ void OnlineTester::plan(Instant now) {
 
     status_ = Status::none;
     if (prospect_.offers().empty()) return;
+    if (guide_) follow_guide(test);
     for (int draw = 0; draw < most_draws && status_ == Status::none; ++draw) {
         adopt(chooser_.draw(prospect_, test), now);
     }
     if (status_ == Status::none) plan_any_input(now);
+}
+
+void OnlineTester::follow_guide(Window test) {
+    const Instant now = test.earliest;
+    std::optional<Route> route = guide_->advise(test);
+    if (route) {
+        Window& window = route->window;
+        window.latest = std::min({window.latest, prospect_.send_by(),
+                                  std::max(window.earliest, now) + 2 * scale_.constant(random_)});
+        Choice choice{std::min(window.latest + scale_.tick(), prospect_.send_by())};
+        if (route->input)
+            choice = chooser_.draw_for(prospect_, *route->input, window,
+                                       judge_.specification().alphabet);
+        if (choice.offer != nullptr || choice.at > now) adopt(choice, now);
+    }
+    is_guided_ = status_ != Status::none;
 }
 
 /// The IUT side is seldom ready, so this tries every input at every time where that can change.

@@ -2,6 +2,7 @@
 // state can take, and checks a planned input again whenever something has happened.
 #pragma once
 
+#include "engine/coverage/guide.hpp"
 #include "engine/testers/input_choice.hpp"
 #include "engine/testers/judging_tester.hpp"
 
@@ -15,6 +16,9 @@ struct OnlineOptions {
     Strategy strategy;
     /// A test without a single event may pass.
     bool allow_silent = false;
+    bool measures_coverage = false;
+    /// The test winds up once so many items are covered.
+    std::optional<std::size_t> target;
 };
 
 class OnlineTester : public JudgingTester {
@@ -24,6 +28,7 @@ public:
     Decision next(Instant now) override;
     void observe(const Event& event) override;
     void silence(Instant now, const Slack& slack) override;
+    Coverage coverage() const override { return meter_ ? meter_->covered() : Coverage{}; }
 
 private:
     enum class Status : std::uint8_t {
@@ -37,6 +42,7 @@ private:
 
     void survey(Instant now, bool with_marks);
     void plan(Instant now);
+    void follow_guide(Window test);
     void plan_any_input(Instant now);
     void adopt(Choice choice, Instant now);
     Status check(Instant now);
@@ -49,8 +55,12 @@ private:
     TimeScale scale_;
     InputChooser chooser_;
     Prospect prospect_;
+    std::optional<CoverageMeter> meter_;
+    std::optional<Guide> guide_;
+    std::optional<std::size_t> target_;
 
     Status status_ = Status::none;
+    bool is_guided_ = false;
     Event planned_;
     Action action_;
     /// Nothing that the plan rests on has changed since it was checked.

@@ -9,7 +9,7 @@
 namespace horolog {
 
 Strategy parse_strategy(std::string_view text, const SourceLocation& where) {
-    const std::vector<std::string> names{"edges", "eager", "lazy", "random", "bounded"};
+    const std::vector<std::string> names{"edges", "eager", "lazy", "random", "bounded", "guided"};
     const std::string_view name = text.substr(0, text.find(':'));
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {

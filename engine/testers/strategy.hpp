@@ -22,13 +22,15 @@ struct Strategy {
         random,
         /// Anywhere in its window, within one of `caps` from now.
         bounded,
+        /// Heads for what is not covered yet, and is otherwise as `edges`.
+        guided,
     };
 
     Kind kind = Kind::edges;
     std::vector<Duration> caps;
 };
 
-/// "edges", "eager", "lazy", "random" or "bounded:5ms,200ms". Throws InputError.
+/// "edges", "guided", "eager", "lazy", "random" or "bounded:5ms,200ms". Throws InputError.
 Strategy parse_strategy(std::string_view text, const SourceLocation& where);
 
 }  // namespace horolog

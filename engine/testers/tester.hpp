@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "engine/coverage/coverage.hpp"
 #include "engine/testers/event.hpp"
 #include "engine/testers/outcome.hpp"
 
@@ -39,6 +40,9 @@ public:
     virtual void iut_is_timelocked(Instant at) = 0;
 
     virtual const std::optional<Outcome>& outcome() const = 0;
+
+    /// What the run has surely covered, if that is measured.
+    virtual Coverage coverage() const { return {}; }
 };
 
 }  // namespace horolog

@@ -44,6 +44,12 @@ public:
     Semantics& semantics() const { return *semantics_; }
     Instant frontier() const { return frontier_; }
     const std::vector<Pending>& pending() const { return pending_; }
+    const StateSet& states() const { return states_; }
+    /// For states that differ only in their view's extension. Gives the old ones back.
+    void swap_states(StateSet& states) {
+        std::swap(states_, states);
+        looked_.reset();
+    }
     bool has_taken_all(State state) const { return state.row[0] == std::ssize(pending_); }
 
     /// The states that silence can reach, up to horizon(): at least `least`, and `most` if cheap.

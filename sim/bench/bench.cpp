@@ -93,6 +93,8 @@ void apply(Bench& bench, const Setting& table, const fs::path& folder, UnknownKe
          {"output_tolerance", [&](auto& time) { bench.output_tolerance = read_time(time); }},
          {"strategy", read_strategy},
          {"allow_silent", [&](auto& flag) { bench.allow_silent = flag.as_flag(); }},
+         {"coverage", [&](auto& flag) { bench.coverage = flag.as_flag(); }},
+         {"target_coverage", [&](auto& part) { bench.target_coverage = read_ratio(part, 0, 1); }},
          {"watchdog", [&](auto& time) { bench.watchdog = read_positive_time(time); }},
          {"start_date",
           [&](auto& date) { bench.start_date = parse_date(date.as_text(), date.where); }},
@@ -164,6 +166,8 @@ Setting to_settings(const Bench& bench, const fs::path& folder) {
     add_time("output_tolerance", bench.output_tolerance);
     table.add("strategy", bench.strategy);
     if (bench.allow_silent) table.add("allow_silent", "true");
+    if (bench.coverage) table.add("coverage", "true");
+    if (bench.target_coverage) table.add("target_coverage", ratio_text(*bench.target_coverage));
     add_time("watchdog", bench.watchdog);
     if (bench.start_date) table.add("start_date", date_text(*bench.start_date));
     add_time("start_timeout", bench.start_timeout);

@@ -27,6 +27,9 @@ struct Bench {
     bool on_wall_clock = false;
     std::string strategy = "edges";
     bool allow_silent = false;
+    bool coverage = false;
+    /// In parts per billion.
+    std::optional<std::int64_t> target_coverage;
     /// How long, on the wall clock, the IUT may compute without letting anything else happen.
     Duration watchdog = std::chrono::seconds{5};
     /// What the clocks of programs show at first, as the time since 1970.
@@ -40,6 +43,8 @@ struct Bench {
     std::vector<LinkSpec> links;
     /// The bench and interface files that it was read from.
     std::vector<std::string> sources;
+
+    bool measures_coverage() const { return coverage || target_coverage || strategy == "guided"; }
 };
 
 /// Overrides the bench with a table of settings whose paths are relative to `folder`. Throws

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/coverage/items.hpp"
 #include "engine/semantics/time_scale.hpp"
 #include "engine/tracking/separation.hpp"
 #include "models/interface/time_text.hpp"
@@ -50,6 +51,8 @@ Setup::Setup(Bench chosen) : bench{std::move(chosen)} {
                  .output = bench.output_tolerance.value_or(Duration{0}),
                  .lossy = loses_events(bench, *specification)};
 
+    if (bench.measures_coverage()) coverage_items = CoverageItems{*specification}.size();
+
     const Network& network = specification->network;
     const Partition& partition = specification->partition;
     warnings = network.warnings;
@@ -73,6 +76,12 @@ Setup::Setup(Bench chosen) : bench{std::move(chosen)} {
                          to_text(blur), links > Duration{0} ? ", with the tester's links," : "",
                          to_text(network.clock_constants.front() * bench.unit))});
     }
+}
+
+std::optional<std::size_t> Setup::coverage_target() const {
+    constexpr std::size_t billion = 1'000'000'000;
+    if (!bench.target_coverage) return std::nullopt;
+    return (coverage_items * *bench.target_coverage + billion - 1) / billion;
 }
 
 void Setup::require_interface() const {

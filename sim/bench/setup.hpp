@@ -21,6 +21,10 @@ struct Setup {
     /// About the model, its partition and the options.
     std::vector<Diagnostic> warnings;
 
+    /// How many items there are to cover. 0 unless the bench measures coverage.
+    std::size_t coverage_items = 0;
+    std::optional<std::size_t> coverage_target() const;
+
     Duration duration() const { return *bench.duration; }
     Duration tick() const { return *bench.resolution; }
 

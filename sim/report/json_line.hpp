@@ -19,13 +19,12 @@ public:
     JsonLine& flag(std::string_view key, bool value);
     JsonLine& list(std::string_view key, const std::vector<std::string>& values);
     JsonLine& tree(std::string_view key, const Setting& value);
+    JsonLine& add(std::string_view key, const std::string& json);
 
     /// Without a line end.
     std::string str() const { return "{" + members_ + "}"; }
 
 private:
-    JsonLine& add(std::string_view key, const std::string& json);
-
     std::string members_;
 };
 

@@ -41,15 +41,29 @@ std::string to_report(const Result& result) {
             {fmt::format("median {}, 99th percentile {}, worst {}", to_text(late->median),
                          to_text(late->percentile_99), to_text(late->worst))});
     }
+    if (result.coverage_items > 0) {
+        add("covered:  ", {coverage_text(result.coverage.size(), result.coverage_items)});
+    }
     if (result.difference) {
         add("compared:  ",
             {result.difference->empty() ? "the same events as before" : *result.difference});
     }
     if (result.seed && !result.trace.empty() && outcome.verdict != Verdict::pass) {
-        const std::string path = result.trace.starts_with('-') ? "./" + result.trace : result.trace;
-        add("reproduce:  ", {"horolog replay " + shell_quoted(path)});
+        add("reproduce:  ", {replay_hint(result.trace)});
+    }
+    if (!result.shrunk.empty()) {
+        add("shrunk:  ",
+            {fmt::format("to {}: {}", result.shrunk_size, replay_hint(result.shrunk))});
     }
     return report;
+}
+
+std::string coverage_text(std::size_t covered, std::size_t total) {
+    return fmt::format("{} of {} ({}%)", covered, total, total == 0 ? 100 : 100 * covered / total);
+}
+
+std::string replay_hint(const std::string& trace) {
+    return "horolog replay " + shell_quoted(trace.starts_with('-') ? "./" + trace : trace);
 }
 
 std::string to_json(const Result& result) {
@@ -70,7 +84,11 @@ std::string to_json(const Result& result) {
             .number("lateness_p99_ns", late->percentile_99.count())
             .number("lateness_worst_ns", late->worst.count());
     }
+    if (result.coverage_items > 0) {
+        line.number("covered", result.coverage.size()).number("total", result.coverage_items);
+    }
     if (!result.trace.empty()) line.text("trace", result.trace);
+    if (!result.shrunk.empty()) line.text("shrunk", result.shrunk);
     if (result.difference) line.flag("same_events", result.difference->empty());
     if (result.difference && !result.difference->empty()) {
         line.text("difference", *result.difference);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/coverage/coverage.hpp"
 #include "engine/testers/outcome.hpp"
 #include "sim/trace/tally.hpp"
 #include "virtual_clock/wall/lateness.hpp"
@@ -25,10 +26,22 @@ struct Result {
     std::optional<std::string> difference;
     /// On the wall clock.
     std::optional<Lateness> lateness;
+    /// Of `coverage_items`, which is 0 if coverage was not measured.
+    Coverage coverage;
+    std::size_t coverage_items = 0;
+    /// Where a smaller test that fails alike is recorded, and its size in words.
+    std::string shrunk;
+    std::string shrunk_size;
 };
 
 /// For people. Ends in a line end.
 std::string to_report(const Result& result);
+
+/// "31 of 37 (83%)". The share is rounded down.
+std::string coverage_text(std::size_t covered, std::size_t total);
+
+/// A command that is safe to paste.
+std::string replay_hint(const std::string& trace);
 
 /// One line, without its end.
 std::string to_json(const Result& result);

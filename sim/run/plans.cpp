@@ -32,7 +32,9 @@ RunPlan plan_test(const Setup& setup, IutFactory iut, std::uint64_t seed) {
                                 setup.tick(),
                                 {},
                                 parse_strategy(bench.strategy, {}),
-                                bench.allow_silent};
+                                bench.allow_silent,
+                                bench.coverage,
+                                setup.coverage_target()};
     plan.tester = [&setup, options](const Tolerance& tolerance) {
         OnlineOptions own = options;
         own.tolerance = tolerance;

@@ -118,6 +118,8 @@ Result RecordedRun::finish() {
 bool RecordedRun::end_first_run(const Ending& ending) {
     result_.outcome = ending.outcome;
     result_.lateness = ending.lateness;
+    result_.coverage = ending.coverage;
+    if (options_.compare_with.empty()) result_.coverage_items = setup_.coverage_items;
     if (comparison_) result_.difference = comparison_->difference();
     trace_.write(TraceEnd{ending.end, std::string{to_text(ending.outcome.verdict)},
                           ending.outcome.reason, ending.slack});

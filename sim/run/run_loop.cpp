@@ -239,6 +239,7 @@ private:
 
     void note_end() {
         ended_ = {{}, kernel_.now(), tester_->outcome() ? meter_.last() : slack()};
+        ended_->coverage = tester_->coverage();
         if (pacer_) ended_->lateness = pacer_->lateness();
     }
 

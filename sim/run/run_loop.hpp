@@ -37,6 +37,7 @@ struct Ending {
     Instant end;
     Slack slack;
     std::optional<Lateness> lateness;
+    Coverage coverage;
 };
 
 /// Is told of a run as it goes.

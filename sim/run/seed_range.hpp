@@ -3,15 +3,10 @@
 
 #include <functional>
 
+#include "sim/campaign/campaign.hpp"
 #include "sim/run/recorded_run.hpp"
 
 namespace horolog {
-
-/// Both ends are included.
-struct SeedRange {
-    std::uint64_t first = 0;
-    std::uint64_t last = 0;
-};
 
 /// Reports the results in the order of their seeds. With several seeds, a chosen trace gets each
 /// seed added to its name. After an interruption no further run starts.

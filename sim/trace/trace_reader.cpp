@@ -61,6 +61,10 @@ Setting to_setting(const Json& json, const SourceLocation& where, int depth) {
 
 }  // namespace
 
+Setting parse_setting(std::string_view json, const SourceLocation& where) {
+    return to_setting(Json::parse(json), where, 0);
+}
+
 class TraceReader::Line {
 public:
     // Not zeroed, so that only the part in use takes memory.

@@ -10,6 +10,9 @@
 
 namespace horolog {
 
+/// A header's `bench`, from valid JSON.
+Setting parse_setting(std::string_view json, const SourceLocation& where);
+
 class TraceReader {
 public:
     explicit TraceReader(std::string path);

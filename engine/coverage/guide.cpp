@@ -1,0 +1,56 @@
+#include "engine/coverage/guide.hpp"
+
+#include <algorithm>
+
+namespace horolog {
+namespace {
+
+constexpr std::size_t steps_of_a_search = 5'000;
+constexpr int most_setbacks = 3;
+constexpr std::size_t shortest_rest = 4;
+
+}  // namespace
+
+Guide::Guide(const Specification& specification, Tolerance tolerance, Duration tick,
+             CoverageMeter& meter, Random& random)
+    : meter_{meter},
+      random_{random},
+      tick_{tick},
+      blur_{CoverageMeter::blur_of(tolerance)},
+      items_{specification},
+      whole_{specification, Scope::whole, tolerance, route_extension(tick_, blur_)},
+      setbacks_(items_.size()) {}
+
+void Guide::observe(const Event& event) {
+    whole_.observe(event);
+    if (event.direction == Direction::output) return;
+    rest_ > 0 ? --rest_ : ++inputs_in_round_;
+    if (rest_ > 0 || inputs_in_round_ > 0) return;
+    meter_.begin_round();
+    given_up_ = {};
+    std::ranges::fill(setbacks_, 0);
+}
+
+std::optional<Route> Guide::advise(Window test) {
+    if (rest_ > 0 || whole_.is_lost()) return std::nullopt;
+    Coverage done = meter_.in_round();
+    done.add(given_up_);
+    const std::optional<Route> route = find_route(
+        whole_.tracker(), {items_, done, tick_, blur_, test, steps_of_a_search}, random_);
+    if (route) {
+        note_progress(*route);
+    } else {
+        // Where searching is in vain, it is done ever less often.
+        rest_ = last_rest_ =
+            std::max(shortest_rest, inputs_in_round_ > 0 ? inputs_in_round_ : 2 * last_rest_);
+        inputs_in_round_ = 0;
+    }
+    return last_ = route;
+}
+
+void Guide::note_progress(const Route& route) {
+    if (!last_ || meter_.in_round().has(last_->item) || route.length < last_->length) return;
+    if (++setbacks_[last_->item] >= most_setbacks) given_up_.add(last_->item);
+}
+
+}  // namespace horolog

@@ -1,0 +1,146 @@
+#include "engine/coverage/route.hpp"
+
+#include <algorithm>
+#include <map>
+#include <queue>
+#include <tuple>
+
+namespace horolog {
+namespace {
+
+constexpr int event_clock = time_clock + 1;
+
+class RouteSearch {
+public:
+    RouteSearch(const Tracker& from, const RouteQuery& query, Random& random)
+        : from_{from}, semantics_{from.semantics()}, query_{query}, random_{random} {}
+
+    std::optional<Route> run() {
+        from_.states().for_each([&](State state) {
+            enter({{state.row, state.row + semantics_.view().row_size()}, Zone{state.zone}});
+        });
+        while (!queue_.empty() && steps_ < query_.budget) {
+            const Node node = std::move(nodes_[std::get<2>(queue_.top())]);
+            queue_.pop();
+            if (best_ && best_->length <= node.length) break;
+            if (is_new(node)) expand(node);
+        }
+        return best_;
+    }
+
+private:
+    struct Node {
+        std::vector<std::int32_t> row;
+        Zone zone;
+        std::pair<int, int> length;
+        /// The first event, once there has been one.
+        std::optional<Action> event;
+    };
+
+    std::int64_t since_frontier(Instant at) const { return (at - from_.frontier()).count(); }
+
+    bool is_input(SymbolId symbol) const {
+        return symbol != no_symbol &&
+               semantics_.view().alphabet()[symbol].direction == Direction::input;
+    }
+
+    void enter(Node node) {
+        semantics_.delay(node.row.data(), node.zone);
+        if (!node.zone.confine(time_clock, 0, since_frontier(query_.time.latest))) return;
+        queue_.emplace(node.length, random_.next(), nodes_.size());
+        nodes_.push_back(std::move(node));
+    }
+
+    bool is_new(const Node& node) {
+        Zone zone = node.zone;
+        zone.release(time_clock);
+        zone.release(event_clock);
+        semantics_.extrapolate(node.row.data(), zone);
+        std::vector<Zone>& seen = seen_[node.row];
+        if (std::ranges::any_of(seen, [&](const Zone& old) { return old.view().includes(zone); }))
+            return false;
+        seen.push_back(std::move(zone));
+        return true;
+    }
+
+    void expand(const Node& node) {
+        const auto follow = [&](const Step& step) { take(node, step, false); };
+        if (from_.has_taken_all({node.row.data(), node.zone})) {
+            return semantics_.steps({node.row.data(), node.zone}, {all_steps}, follow);
+        }
+        // An input that is on its way comes before any of ours.
+        const Tracker::Pending& input = from_.pending()[node.row[0]];
+        Zone zone = node.zone;
+        if (!zone.confine(time_clock, 0, since_frontier(input.window.latest))) return;
+        semantics_.steps({node.row.data(), zone}, {hidden_steps}, follow);
+        if (!zone.constrain(
+                {0, time_clock, Bound::at_most(-since_frontier(input.window.earliest))}))
+            return;
+        semantics_.steps({node.row.data(), zone}, Wanted::only(input.action),
+                         [&](const Step& step) { take(node, step, true); });
+    }
+
+    void take(const Node& node, const Step& step, bool was_sent) {
+        ++steps_;
+        if (step.error) return;
+        const bool is_ours = !was_sent && is_input(step.symbol);
+        Node next{{step.target, step.target + node.row.size()},
+                  Zone{step.source},
+                  {node.length.first + (is_ours ? 1 : 0), node.length.second + 1},
+                  node.event};
+        next.row[0] += was_sent ? 1 : 0;
+        const Constraint is_ahead{0, time_clock,
+                                  Bound::at_most(-since_frontier(query_.time.earliest))};
+        if (is_ours && !next.zone.constrain(is_ahead)) return;
+        if (!node.event) next.zone.assign(event_clock, 0);
+        if (!node.event && !was_sent && step.symbol != no_symbol) {
+            next.event = {step.symbol, {step.values.begin(), step.values.end()}};
+        }
+        query_.items.touches(semantics_.view(), node.row.data(), step, query_.done, query_.tick,
+                             query_.blur, [&](const Touch& touch) { consider(next, touch); });
+        semantics_.arrive(step.target, step.resets, next.zone);
+        enter(std::move(next));
+    }
+
+    void consider(const Node& goal, const Touch& touch) {
+        if (best_ && best_->length < goal.length) return;
+        Zone zone = goal.zone;
+        if (!zone.constrain(touch.where[0]) || !zone.constrain(touch.where[1])) return;
+        const Window window{from_.frontier() - Duration{zone.at(event_clock, time_clock).last()},
+                            from_.frontier() + Duration{zone.at(time_clock, event_clock).last()}};
+        if (window.earliest > window.latest) return;
+        ties_ = best_ && best_->length == goal.length ? ties_ + 1 : 1;
+        if (!random_.one_in(ties_)) return;
+        const bool opens_with_input = goal.event && is_input(goal.event->symbol);
+        best_ = {touch.item, goal.length, opens_with_input ? goal.event : std::nullopt, window};
+    }
+
+    const Tracker& from_;
+    Semantics& semantics_;
+    const RouteQuery& query_;
+    Random& random_;
+
+    std::vector<Node> nodes_;
+    /// A node's length, a lot that breaks ties, and its number.
+    using Entry = std::tuple<std::pair<int, int>, std::uint64_t, std::size_t>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
+    std::map<std::vector<std::int32_t>, std::vector<Zone>> seen_;
+    std::size_t steps_ = 0;
+    std::optional<Route> best_;
+    std::uint64_t ties_ = 0;
+};
+
+}  // namespace
+
+Extension route_extension(Duration tick, Duration blur) { return {0, 1, tick + blur}; }
+
+std::optional<Route> find_route(const Tracker& from, const RouteQuery& query, Random& random) {
+    try {
+        return RouteSearch{from, query, random}.run();
+    } catch (const InputError&) {
+        // A faulty guard counts only if the run gets to it.
+        return std::nullopt;
+    }
+}
+
+}  // namespace horolog

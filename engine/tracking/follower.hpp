@@ -1,0 +1,41 @@
+// Follows a run in one view of the model, for those who watch and do not judge.
+#pragma once
+
+#include "engine/testers/event.hpp"
+#include "engine/tracking/tracker.hpp"
+
+namespace horolog {
+
+/// The IUT side if it can run alone, and otherwise the whole network.
+Scope scope_of_iut(const Specification& specification);
+
+class Follower {
+public:
+    /// The scope is `whole` or `iut`.
+    Follower(const Specification& specification, Scope scope, Tolerance tolerance,
+             Extension extension = {});
+    Follower(const Follower&) = delete;
+    Follower& operator=(const Follower&) = delete;
+
+    void observe(const Event& event);
+    void silence(Instant now, const Slack& slack);
+
+    /// The view has not explained the run, or has met an error or a limit. It follows no further.
+    bool is_lost() const { return is_lost_; }
+
+    Semantics& semantics() { return semantics_; }
+    Tracker& tracker() { return tracker_; }
+
+private:
+    void unless_lost(const std::function<bool()>& step);
+    bool follow(const Event& event);
+
+    Tolerance tolerance_;
+    Semantics semantics_;
+    Tracker tracker_;
+    Slack slack_;
+    Action action_;
+    bool is_lost_ = false;
+};
+
+}  // namespace horolog

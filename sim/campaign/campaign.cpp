@@ -1,0 +1,100 @@
+#include "sim/campaign/campaign.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/cli/command.hpp"
+#include "sim/report/json_line.hpp"
+#include "sim/report/plain_text.hpp"
+
+namespace horolog {
+namespace {
+
+std::string key_of(const CampaignRun& run) {
+    return run.verdict + " " + cause_key(run.cause, run.reason);
+}
+
+}  // namespace
+
+int CampaignRun::exit_code() const {
+    if (verdict == "error") return cause == "bug" ? exit_bug : exit_bad_input;
+    return static_cast<int>(verdict == "pass"   ? Verdict::pass
+                            : verdict == "fail" ? Verdict::fail
+                                                : Verdict::inconclusive);
+}
+
+CampaignRun to_run(const Result& result) {
+    const Outcome& outcome = result.outcome;
+    return {result.seed.value_or(0),
+            std::string{to_text(outcome.verdict)},
+            std::string{to_text(outcome.cause)},
+            outcome.reason,
+            result.tally.inputs(),
+            result.tally.outputs(),
+            outcome.at,
+            result.trace,
+            result.shrunk,
+            result.coverage,
+            outcome.verdict == Verdict::pass ? "" : to_report(result),
+            to_json(result)};
+}
+
+CampaignRun error_run(std::uint64_t seed, bool is_bug, const std::string& text) {
+    CampaignRun run{.seed = seed, .verdict = "error", .cause = is_bug ? "bug" : "input"};
+    run.reason = text.substr(0, text.find('\n'));
+    run.report = fmt::format("{}\n  in the run of seed {}\n", text, seed);
+    JsonLine line;
+    line.text("verdict", run.verdict).number("seed", seed).number("inputs", 0).number("outputs", 0);
+    line.number("end_ns", 0).text("reason", run.reason).text("cause", run.cause).text("digest", "");
+    run.json = line.str();
+    return run;
+}
+
+std::string cause_key(std::string_view cause, std::string_view reason) {
+    // Whether an output is late or missing depends on how long the run listened.
+    std::string key{cause == "late" ? "missing" : cause};
+    if (cause == "crash" || cause == "thread-deadlock") return key.append(" ").append(reason);
+    const std::size_t quote = reason.find('\'');
+    if (quote == std::string_view::npos) return key;
+    const std::size_t end = reason.find_first_of("'([ ", quote + 1);
+    return key.append(" ").append(reason.substr(quote + 1, end - quote - 1));
+}
+
+bool CampaignSummary::add(const CampaignRun& run) {
+    ++runs_;
+    ++counts_[run.verdict];
+    coverage_.add(run.coverage);
+    exit_code_ = worse(exit_code_, run.exit_code());
+    if (run.verdict == "pass") return false;
+    const auto [entry, is_new] = group_numbers_.try_emplace(key_of(run), groups_.size());
+    if (is_new) groups_.push_back({run});
+    Group& group = groups_[entry->second];
+    if (++group.count <= most_seeds_kept) group.seeds.push_back(run.seed);
+    return is_new;
+}
+
+bool CampaignSummary::has_group_for(const CampaignRun& run) const {
+    return group_numbers_.contains(key_of(run));
+}
+
+std::uint64_t CampaignSummary::count(const std::string& verdict) const {
+    const auto found = counts_.find(verdict);
+    return found == counts_.end() ? 0 : found->second;
+}
+
+std::string CampaignSummary::counts() const {
+    return fmt::format("{} passed, {} failed, {} inconclusive{}", count("pass"), count("fail"),
+                       count("inconclusive"),
+                       count("error") == 0 ? "" : ", " + counted(count("error"), "error"));
+}
+
+std::string CampaignSummary::text() const {
+    std::string lines = counts() + "\n";
+    for (const auto& [first, count, seeds] : groups_) {
+        lines += fmt::format("  {} x {}, as in: {}\n    seed{} {}{}\n", count, first.verdict,
+                             printable(first.reason), count == 1 ? "" : "s", fmt::join(seeds, ", "),
+                             count > seeds.size() ? ", ..." : "");
+    }
+    return lines;
+}
+
+}  // namespace horolog

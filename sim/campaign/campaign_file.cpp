@@ -1,0 +1,205 @@
+#include "sim/campaign/campaign_file.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "models/source/text_file.hpp"
+#include "sim/bench/keys.hpp"
+#include "sim/report/json_line.hpp"
+#include "sim/trace/trace_reader.hpp"
+
+namespace horolog {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr std::string_view format_name = "horolog-campaign";
+constexpr std::size_t largest_file = std::size_t{1} << 30;
+constexpr std::uint64_t most_shards = 100'000;
+
+/// Gives what `read` makes of the line.
+auto decode(std::string_view line, const SourceLocation& where, auto read) {
+    const auto stay_shallow = [&](int depth, Json::parse_event_t, const Json&) {
+        if (depth > 16) throw InputError{where, "the line is nested too deeply"};
+        return true;
+    };
+    try {
+        return read(Json::parse(line, stay_shallow));
+    } catch (const Json::exception& error) {
+        const std::string_view what = error.what();
+        throw InputError{where, fmt::format("this is no line of a campaign:{}",
+                                            what.substr(what.find(']') + 1))};
+    }
+}
+
+CampaignHeader decode_header(std::string_view line, const SourceLocation& where) {
+    return decode(line, where, [&](const Json& json) {
+        if (json.value("format", "") != format_name)
+            throw InputError{where, "the file is no campaign"};
+        if (json.at("version") != campaign_version) {
+            throw InputError{where, fmt::format("the campaign has version {}, and this horolog "
+                                                "reads version {}",
+                                                json.at("version").dump(), campaign_version)};
+        }
+        CampaignHeader header{json.at("subject"),
+                              {json.at("seeds").at(0), json.at("seeds").at(1)},
+                              {json.at("shard").at(0), json.at("shard").at(1)},
+                              json.at("fingerprint"),
+                              json.value("total", std::size_t{0}),
+                              parse_setting(json.at("bench").dump(), where)};
+        const auto [index, count] = header.shard;
+        if (header.seeds.first > header.seeds.last || index == 0 || index > count ||
+            count > most_shards) {
+            throw InputError{where, "the campaign's seeds or shard are out of range"};
+        }
+        return header;
+    });
+}
+
+}  // namespace
+
+std::string encode_run(const CampaignRun& run, const fs::path& folder) {
+    if (run.report.empty() && run.trace.empty() && run.coverage.words.empty()) return run.json;
+    Json json = Json::parse(run.json);
+    for (const auto& [key, path] : {std::pair{"trace", run.trace}, {"shrunk", run.shrunk}}) {
+        if (!path.empty()) json[key] = folder.empty() ? path : path_from(folder, path);
+    }
+    if (!run.report.empty()) json["report"] = run.report;
+    if (!run.coverage.words.empty()) json["items"] = run.coverage.words;
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+CampaignRun decode_run(std::string_view line, const fs::path& folder, const SourceLocation& where) {
+    return decode(line, where, [&](Json json) {
+        for (const char* key : {"trace", "shrunk"}) {
+            if (json.contains(key) && !folder.empty())
+                json[key] = (folder / json[key].get<std::string>()).lexically_normal();
+        }
+        CampaignRun run{json.at("seed"),
+                        json.at("verdict"),
+                        json.at("cause"),
+                        json.at("reason"),
+                        json.at("inputs"),
+                        json.at("outputs"),
+                        Instant{Duration{json.at("end_ns").get<std::int64_t>()}},
+                        json.value("trace", ""),
+                        json.value("shrunk", ""),
+                        {json.value("items", std::vector<std::uint32_t>{})},
+                        json.value("report", "")};
+        if (!std::set<std::string>{"pass", "fail", "inconclusive", "error"}.contains(run.verdict))
+            throw InputError{where, fmt::format("there is no verdict '{}'", run.verdict)};
+        json.erase("report");
+        json.erase("items");
+        run.json = json.dump();
+        return run;
+    });
+}
+
+bool is_campaign_file(const std::string& path) {
+    std::string start(256, ' ');
+    std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start));
+    return start.find(fmt::format("\"{}\"", format_name)) != std::string::npos;
+}
+
+CampaignHeader read_campaign(const std::string& path,
+                             const std::function<void(CampaignRun)>& on_run) {
+    const std::string text = read_text_file(path, largest_file);
+    std::optional<CampaignHeader> header;
+    SourceLocation where{path, 0, 1};
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        if (line == rest && header && !Json::accept(line)) break;
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        ++where.line;
+        if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+        if (header) {
+            on_run(decode_run(line, fs::path{path}.parent_path(), where));
+        } else {
+            header = decode_header(line, where);
+        }
+    }
+    if (!header) throw InputError{{path, 1, 1}, "the campaign is empty"};
+    return *header;
+}
+
+CampaignWriter::CampaignWriter(std::string path, const CampaignHeader& header,
+                               const std::map<std::uint64_t, CampaignRun>& runs)
+    : path_{std::move(path)} {
+    // If this fails, so does writing, with the better message.
+    std::error_code error;
+    fs::create_directories(fs::path{path_}.parent_path(), error);
+    const std::string draft = path_ + ".new";
+    file_.open(draft, std::ios::binary);
+    JsonLine line;
+    line.text("format", format_name).number("version", campaign_version);
+    line.text("subject", header.subject).text("fingerprint", header.fingerprint);
+    line.add("seeds", fmt::format("[{},{}]", header.seeds.first, header.seeds.last));
+    line.add("shard", fmt::format("[{},{}]", header.shard.index, header.shard.count));
+    write_line(line.number("total", header.coverage_items).tree("bench", header.bench).str());
+    for (const auto& [seed, run] : runs) write(run);
+    fs::rename(draft, path_, error);
+    if (error) throw InputError{{path_}, "cannot write the campaign: " + error.message()};
+}
+
+void CampaignWriter::write(const CampaignRun& run) {
+    write_line(encode_run(run, fs::path{path_}.parent_path()));
+}
+
+void CampaignWriter::write_line(const std::string& line) {
+    if (file_ << line << '\n' << std::flush) return;
+    throw InputError{{path_}, fmt::format("cannot write the campaign: {}", std::strerror(errno))};
+}
+
+CampaignSummary MergedCampaign::summary() const {
+    CampaignSummary sum;
+    for (const auto& [seed, run] : runs) sum.add(run);
+    return sum;
+}
+
+MergedCampaign merge_campaign(const std::vector<std::string>& paths) {
+    MergedCampaign merged{.first_path = paths.front()};
+    std::map<std::uint64_t, std::uint64_t> runs_by_shard;
+    for (const std::string& path : paths) {
+        const CampaignHeader header = read_campaign(
+            path, [&](CampaignRun run) { merged.runs.insert_or_assign(run.seed, std::move(run)); });
+        if (runs_by_shard.empty()) merged.header = header;
+        if (header.fingerprint != merged.header.fingerprint ||
+            header.seeds != merged.header.seeds ||
+            header.shard.count != merged.header.shard.count) {
+            throw InputError{{path, 1, 1},
+                             fmt::format("this is not the campaign of {}", paths.front()),
+                             "shards must agree in seeds, number, options, model and IUT"};
+        }
+        runs_by_shard.emplace(header.shard.index, 0);
+    }
+    const auto [first, last] = merged.header.seeds;
+    const std::uint64_t count = merged.header.shard.count;
+    for (const auto& [seed, run] : merged.runs) {
+        if (first <= seed && seed <= last) ++runs_by_shard[(seed - first) % count + 1];
+    }
+    for (std::uint64_t index = 1; index <= count; ++index) {
+        const std::string name =
+            count == 1 ? "the campaign" : fmt::format("shard {}/{}", index, count);
+        const std::uint64_t wanted = seeds_in(merged.header.seeds, {index, count});
+        if (!runs_by_shard.contains(index)) {
+            merged.gaps.push_back(name + " is missing");
+        } else if (runs_by_shard[index] < wanted) {
+            merged.gaps.push_back(
+                fmt::format("{} has run only {} of {} seeds", name, runs_by_shard[index], wanted));
+        }
+    }
+    return merged;
+}
+
+std::uint64_t seeds_in(SeedRange seeds, Shard shard) {
+    const std::uint64_t span = seeds.last - seeds.first;
+    if (span < shard.index - 1) return 0;
+    return std::min((span - (shard.index - 1)) / shard.count, UINT64_MAX - 1) + 1;
+}
+
+}  // namespace horolog

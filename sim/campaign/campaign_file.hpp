@@ -1,0 +1,74 @@
+// A campaign's file: a header, and a line for each run as it ends. docs/files.md has the format.
+// Bad files, and failures to write, throw InputError.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <functional>
+
+#include "sim/bench/setting.hpp"
+#include "sim/campaign/campaign.hpp"
+
+namespace horolog {
+
+inline constexpr int campaign_version = 1;
+
+struct CampaignHeader {
+    std::string subject;
+    SeedRange seeds;
+    Shard shard;
+    /// Of the options, the model and the IUT's files. Shards of one campaign have the same.
+    std::string fingerprint;
+    /// 0 if coverage is not measured.
+    std::size_t coverage_items = 0;
+    /// With paths relative to the file.
+    Setting bench;
+};
+
+/// One line, without its end, with paths relative to `folder`.
+std::string encode_run(const CampaignRun& run, const std::filesystem::path& folder);
+CampaignRun decode_run(std::string_view line, const std::filesystem::path& folder,
+                       const SourceLocation& where);
+
+/// Whether the file opens with a campaign's header.
+bool is_campaign_file(const std::string& path);
+
+/// A last line that is cut short is left out.
+CampaignHeader read_campaign(const std::string& path,
+                             const std::function<void(CampaignRun)>& on_run);
+
+class CampaignWriter {
+public:
+    /// Replaces the file at one stroke, by one that holds the header and these runs.
+    CampaignWriter(std::string path, const CampaignHeader& header,
+                   const std::map<std::uint64_t, CampaignRun>& runs);
+
+    void write(const CampaignRun& run);
+
+private:
+    void write_line(const std::string& line);
+
+    std::string path_;
+    std::ofstream file_;
+};
+
+/// The shards of one campaign.
+struct MergedCampaign {
+    /// That of the first file.
+    CampaignHeader header;
+    std::string first_path;
+    /// By seed.
+    std::map<std::uint64_t, CampaignRun> runs;
+    /// A sentence for each shard that is missing or unfinished.
+    std::vector<std::string> gaps;
+
+    CampaignSummary summary() const;
+};
+
+/// Refuses files of different campaigns.
+MergedCampaign merge_campaign(const std::vector<std::string>& paths);
+
+/// The number of seeds in the shard.
+std::uint64_t seeds_in(SeedRange seeds, Shard shard);
+
+}  // namespace horolog
