@@ -58,8 +58,10 @@ public:
     }
 
     void input(std::string_view name, std::span<const std::int32_t> values) override {
+        // The model takes an input in one step, so it reaches all its IUTs with the slowest link.
+        Instant at;
+        for (const Route& route : routes_of(name)) at = arrival(route.link, last_from_tester_);
         for (const Route& route : routes_of(name)) {
-            const Instant at = arrival(route.link, last_from_tester_);
             for (int copy = 0; copy < input_copies_; ++copy)
                 post(at, {route.node, route.channel, {values.begin(), values.end()}});
         }

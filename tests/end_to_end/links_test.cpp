@@ -126,6 +126,27 @@ BOOST_AUTO_TEST_CASE(of_the_tester_never_get_a_correct_iut_blamed) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(of_the_tester_bring_an_input_to_all_its_iuts_together) {
+    write("both.xta", R"(chan go, a, b;
+        process User() { clock y; state S; init S;
+            trans S -> S { guard y >= 50; sync go!; assign y = 0; },
+                  S -> S { sync a?; }, S -> S { sync b?; }; }
+        process Pair() { clock x; state Idle, A { x <= 10 }, B { x <= 12 }; init Idle;
+            trans Idle -> A { sync go?; assign x = 0; }, A -> B { guard x >= 10; sync a!; },
+                  B -> Idle { guard x >= 12; sync b!; }; }
+        system User, Pair;)");
+    write("both.toml", R"(model = 'both.xta'
+        inputs = ['go']
+        outputs = ['a', 'b']
+        duration = '1s'
+        links = [{ from = 'tester.go', to = 'one', latency = '1ms' },
+                 { from = 'tester.go', to = 'two', latency = '5ms', jitter = '1ms' }]
+        iuts.one.command = ['sh', '-c', 'while read line; do sleep 0.01; echo a; done']
+        iuts.two.command = ['sh', '-c', 'while read line; do sleep 0.012; echo b; done'])");
+    const Run result = run("test both.toml --seed 1 --tolerance 1us");
+    BOOST_TEST(result.code == 0, result.out << result.err);
+}
+
 BOOST_AUTO_TEST_CASE(of_the_tester_do_not_hide_a_fault) {
     const std::string lossy = R"(links = [
         { from = 'tester', to = 'iut', latency = '100us', loss = 0.01 },
