@@ -10,6 +10,10 @@ namespace {
 
 constexpr std::string_view blanks = " \t";
 constexpr std::string_view place = "{}";
+constexpr std::size_t kept_of_cut_line = 200;
+constexpr std::string_view cut_mark = "... (cut off: the line is over 64 KiB)";
+/// .NET, for one, starts a stream with it.
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 std::string_view trimmed(std::string_view text) {
     const std::size_t first = text.find_first_not_of(blanks);
@@ -96,8 +100,10 @@ bool matches(std::string_view pattern, std::string_view line) {
 void LineSplitter::add(std::string_view bytes, const OnLine& on_line) {
     for (;;) {
         const std::size_t end = bytes.find_first_of("\r\n");
-        rest_ += bytes.substr(0, std::min(end, longest_line - rest_.size()));
+        rest_ += bytes.substr(0, std::min(end, longest_line + 1 - rest_.size()));
+        if (rest_.starts_with(byte_order_mark)) rest_.erase(0, byte_order_mark.size());
         if (end == std::string_view::npos) return;
+        if (rest_.size() > longest_line) rest_.replace(kept_of_cut_line, rest_.size(), cut_mark);
         if (!rest_.empty()) on_line(rest_);
         rest_.clear();
         bytes.remove_prefix(end + 1);

@@ -39,7 +39,8 @@ class LineSplitter {
 public:
     using OnLine = std::function<void(std::string_view)>;
 
-    /// What a line holds beyond this is dropped, so that an endless one takes no more memory.
+    /// An endless line takes no more memory than this. A longer one is given as its start and a
+    /// remark, so that it cannot read as an action.
     static constexpr std::size_t longest_line = 1 << 16;
 
     void add(std::string_view bytes, const OnLine& on_line);

@@ -96,7 +96,9 @@ BOOST_AUTO_TEST_CASE(lines_end_anywhere_in_a_write_and_have_a_limit) {
     splitter.finish(keep);
     BOOST_TEST(fmt::to_string(fmt::join(lines, "|")) == "dim|off|bright");
     splitter.add(std::string(1 << 20, 'x'), keep);
-    BOOST_TEST(splitter.rest().size() == LineSplitter::longest_line);
+    BOOST_TEST(splitter.rest().size() == LineSplitter::longest_line + 1);
+    splitter.finish(keep);
+    BOOST_TEST(lines.back() == std::string(200, 'x') + "... (cut off: the line is over 64 KiB)");
 }
 
 }  // namespace

@@ -73,6 +73,14 @@ BOOST_AUTO_TEST_CASE(is_blamed_for_an_undeclared_line_with_its_text) {
     check(test_after(R"(printf 'bad \xff byte\n')"), "fail", "byte");
 }
 
+BOOST_AUTO_TEST_CASE(is_blamed_for_a_line_that_only_starts_as_an_output) {
+    check(test_after(R"(read; printf 'dim%70000s\n' junk)"), "fail", "over 64 KiB");
+}
+
+BOOST_AUTO_TEST_CASE(may_start_with_a_byte_order_mark) {
+    check(test_after(R"(printf '\xef\xbb\xbf')"), "pass", "");
+}
+
 BOOST_AUTO_TEST_CASE(logs_its_stderr) {
     write("iut.sh", "echo noted >&2; exec " + python + " light.py");
     const Run run = test("-- sh iut.sh");
