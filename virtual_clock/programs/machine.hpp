@@ -150,6 +150,8 @@ struct Machine {
     bool kill_sent = false;
     /// Whether bytes may be on their way through a pseudo-terminal, which the kernel delivers late.
     bool terminal_written = false;
+    /// Whether a program has asked for SIGIO, which the kernel sends with no call to show it.
+    bool has_signalling_files = false;
     std::set<std::string> refusals;
     std::vector<News> news;
 };

@@ -110,6 +110,11 @@ Thread* Supervisor::Runner::next_thread() {
         machine.scheduler.await_descriptors(terminal_delay_ms);
         task = machine.scheduler.next(machine.now);
     }
+    if (!task && machine.has_signalling_files) {
+        machine.signals_sent = true;
+        notice_all_signals();
+        task = machine.scheduler.next(machine.now);
+    }
     return task ? &machine.threads.at(*task) : nullptr;
 }
 

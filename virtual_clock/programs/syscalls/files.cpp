@@ -27,6 +27,12 @@ Outcome lock_range(Call& call) {
     return failure == -EAGAIN || failure == -EACCES ? try_again() : result(failure);
 }
 
+Outcome control_file(Call& call) {
+    if (call.integer(1) == F_SETLKW || call.integer(1) == F_OFD_SETLKW) return lock_range(call);
+    call.machine.has_signalling_files = true;
+    return pass();
+}
+
 /// While a reader waits we hold the pipe open in its place, so that a writer's open succeeds.
 Outcome open_named_pipe(Call& call, const std::string& path, std::size_t flags_index) {
     const Word flags = call.arguments[flags_index];
@@ -89,8 +95,9 @@ Outcome map_code(Call& call) {
 
 void add_files(Rules& rules) {
     rules.add({SYS_flock}, lock_file);
-    rules.add_if({SYS_fcntl, 1, UINT32_MAX, F_SETLKW}, lock_range);
-    rules.add_if({SYS_fcntl, 1, UINT32_MAX, F_OFD_SETLKW}, lock_range);
+    for (const Word command : {F_SETLKW, F_OFD_SETLKW, F_SETOWN, F_SETOWN_EX}) {
+        rules.add_if({SYS_fcntl, 1, UINT32_MAX, command}, control_file);
+    }
     rules.add_if({SYS_open, 1, O_NONBLOCK, 0}, open_file);
     rules.add_if({SYS_openat, 2, O_NONBLOCK, 0}, open_file);
     rules.add_if({SYS_mmap, 2, PROT_EXEC | PROT_WRITE, PROT_EXEC}, map_code);
