@@ -39,7 +39,9 @@ public:
 
     bool is_due() const override { return owner_->alarm_.is_due(); }
     bool buffers_inputs() const override { return true; }
-    std::string hindrance() const override { return owner_->refusal(); }
+    std::string hindrance() const override {
+        return owner_->refusal().empty() ? owner_->head_start_ : owner_->refusal();
+    }
 
     Slack slack() const override {
         Slack charged{owner_->charged()};
@@ -108,12 +110,17 @@ void ProgramHost::ring() {
 }
 
 void ProgramHost::start() {
+    const Member* first_ready = nullptr;
     for (const bool background : {true, false}) {
         for (const auto& member : members_) {
             if (member->is_background() != background || (!background && member->lines.is_ready()))
                 continue;
+            const Duration before = lead_;
             launch(*member);
             await_readiness(*member);
+            if (background) continue;
+            if (first_ready != nullptr && lead_ > before) note_head_start(*first_ready, *member);
+            if (first_ready == nullptr) first_ready = member.get();
         }
     }
     for (const auto& member : members_) {
@@ -121,6 +128,16 @@ void ProgramHost::start() {
     }
     charged_before_ = supervisor_->charged();
     has_started_ = true;
+}
+
+/// The model has one start, so it cannot explain what the early program's clocks do.
+void ProgramHost::note_head_start(const Member& early, const Member& late) {
+    if (!head_start_.empty()) return;
+    head_start_ = fmt::format("{} ran on before time zero, while {} got ready", early.spec.name(),
+                              late.spec.name());
+    log_warning({{},
+                 head_start_ + ", so a failure is inconclusive",
+                 "let only one of them take time to get ready, and give only that one 'ready'"});
 }
 
 void ProgramHost::launch(Member& member) {

@@ -50,6 +50,7 @@ private:
 
     void ring();
     void start();
+    void note_head_start(const Member& early, const Member& late);
     void launch(Member& member);
     void await_readiness(const Member& member);
     void run_at(Instant now);
@@ -69,6 +70,7 @@ private:
     Duration lead_{};
     Duration charged_before_{};
     std::string refusal_;
+    std::string head_start_;
 };
 
 }  // namespace horolog

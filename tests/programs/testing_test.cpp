@@ -68,6 +68,21 @@ BOOST_AUTO_TEST_CASE(has_time_zero_at_its_ready_line) {
     BOOST_TEST(never.says("did not print its ready line 'up'"));
 }
 
+BOOST_AUTO_TEST_CASE(is_not_blamed_for_the_time_that_another_took_to_get_ready) {
+    write("two.toml", R"(model = 'light.xml'
+        interface = 'light.trn'
+        strategy = 'eager'
+        iuts.a.command = [')" +
+                          python + R"(', '-Bc',
+            'from light import *; it = Light(); print("up"); [print(it.touch()) for _ in sys.stdin]']
+        iuts.a.ready = 'up'
+        iuts.a.inputs = ['touch']
+        iuts.b = { command = ['sh', '-c', 'sleep $pause; echo up; cat'], ready = 'up' })");
+    const std::string test = "horolog test two.toml --json --seed 1 --iut-set b.pause=";
+    check(shell(test + "0").record(), "pass", "");
+    check(shell(test + "30").record(), "inconclusive", "ran on before time zero");
+}
+
 BOOST_AUTO_TEST_CASE(is_blamed_for_an_undeclared_line_with_its_text) {
     check(test_after("echo 'hello there 1'"), "fail", "hello there 1");
     check(test_after(R"(printf 'bad \xff byte\n')"), "fail", "byte");
