@@ -32,32 +32,40 @@ auto resolve(asio::io_context& io, const Endpoint& endpoint) {
 }
 
 /// Runs the operation that `begin` starts with a handler, which gives a connected socket.
-Descriptor await(asio::io_context& io, tcp::socket& socket, Deadline deadline, auto begin) {
+Connection await(asio::io_context& io, tcp::socket& socket, Deadline earliest, Deadline deadline,
+                 auto begin) {
     std::error_code result = asio::error::timed_out;
     begin([&](std::error_code error, const auto&... /*peer*/) { result = error; });
-    io.run_until(deadline);
+    while (!io.stopped() && earliest < deadline) {
+        const Deadline look = Deadline::clock::now();
+        io.poll();
+        if (!io.stopped()) earliest = look;
+        io.run_for(1ms);
+    }
     if (result) throw std::system_error{result};
     // A port in the ephemeral range that nobody listens on can meet itself.
     if (socket.local_endpoint() == socket.remote_endpoint())
         throw std::system_error{asio::error::connection_refused};
     socket.set_option(tcp::no_delay{true});
-    return take(socket);
+    return {take(socket), earliest};
 }
 
-Descriptor connect_tcp(const Endpoint& endpoint, Deadline deadline) {
+Connection connect_tcp(const Endpoint& endpoint, Deadline deadline) {
     asio::io_context io;
     tcp::socket socket{io};
-    return await(io, socket, deadline,
+    return await(io, socket, Deadline::clock::now(), deadline,
                  [&](auto done) { asio::async_connect(socket, resolve<tcp>(io, endpoint), done); });
 }
 
-Descriptor accept_tcp(const Endpoint& endpoint, Deadline deadline) {
+Connection accept_tcp(const Endpoint& endpoint, Deadline deadline) {
     asio::io_context io;
+    const Deadline opened = Deadline::clock::now();
     tcp::acceptor acceptor{io, *resolve<tcp>(io, endpoint).begin()};
     log_line(fmt::format("listening on {}:{}", acceptor.local_endpoint().address().to_string(),
                          acceptor.local_endpoint().port()));
     tcp::socket socket{io};
-    return await(io, socket, deadline, [&](auto done) { acceptor.async_accept(socket, done); });
+    return await(io, socket, opened, deadline,
+                 [&](auto done) { acceptor.async_accept(socket, done); });
 }
 
 Descriptor connect_udp(const Endpoint& endpoint) {
@@ -100,19 +108,20 @@ Descriptor open_serial(const Endpoint& endpoint) {
     return take(port);
 }
 
-Descriptor open_once(const Endpoint& endpoint, Deadline deadline) {
+Connection open_once(const Endpoint& endpoint, Deadline deadline) {
+    const Deadline now = Deadline::clock::now();
     switch (endpoint.kind) {
         case Endpoint::Kind::tcp: return connect_tcp(endpoint, deadline);
         case Endpoint::Kind::tcp_listen: return accept_tcp(endpoint, deadline);
-        case Endpoint::Kind::udp: return connect_udp(endpoint);
+        case Endpoint::Kind::udp: return {connect_udp(endpoint), now};
         case Endpoint::Kind::serial: break;
     }
-    return open_serial(endpoint);
+    return {open_serial(endpoint), now};
 }
 
 }  // namespace
 
-Descriptor open_connection(const Endpoint& endpoint, Duration patience) {
+Connection open_connection(const Endpoint& endpoint, Duration patience) {
     constexpr auto pause = 20ms;
     const Deadline deadline = Deadline::clock::now() + patience;
     while (true) {

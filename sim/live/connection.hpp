@@ -8,7 +8,13 @@
 
 namespace horolog {
 
+struct Connection {
+    Descriptor descriptor;
+    /// The peer was not connected before this, however late we were to notice.
+    std::chrono::steady_clock::time_point earliest;
+};
+
 /// Tries again, or listens, for as long as `patience`. Throws InputError.
-Descriptor open_connection(const Endpoint& endpoint, Duration patience);
+Connection open_connection(const Endpoint& endpoint, Duration patience);
 
 }  // namespace horolog

@@ -61,7 +61,8 @@ protected:
         greet();
     }
 
-    void await_ready_line() {
+    /// Moves `earliest` on to the last moment at which the line had surely not come.
+    WallClock::time_point await_ready_line(WallClock::time_point earliest) {
         const auto deadline = WallClock::now() + spec_.patience;
         std::array<char, 1 << 16> buffer{};
         while (!lines_.is_ready()) {
@@ -72,7 +73,11 @@ protected:
                                 spec_.rules.ready, to_text(spec_.patience)),
                     "--start-timeout sets how long to wait"};
             }
-            if (!await_output(50ms)) continue;
+            const auto look = WallClock::now();
+            if (!await_output(1ms)) {
+                earliest = look;
+                continue;
+            }
             const ssize_t size = ::read(reader_->get(), buffer.data(), buffer.size());
             if (size > 0) {
                 hear({buffer.data(), static_cast<std::size_t>(size)});
@@ -84,6 +89,7 @@ protected:
                 throw InputError{{}, lines_.speaker() + " ended before it was ready"};
             }
         }
+        return earliest;
     }
 
     bool await_output(std::chrono::milliseconds limit) const {
@@ -132,16 +138,17 @@ public:
     }
 
     std::optional<WallClock::time_point> start() override {
-        const auto launched = WallClock::now();
+        auto earliest = WallClock::now();
         program_.emplace(spec_.program);
         open(program_->output(), program_->input(), SourceKind::stream);
-        lines_.is_ready() ? await_sleep(launched + 2s) : await_ready_line();
+        if (lines_.is_ready()) await_sleep(earliest + 2s);
+        earliest = await_ready_line(earliest);
         listen();
         pacer_.watch({program_->handle().get(), SourceKind::signal, {}, [this](int /*none*/) {
                           on_exit();
                       }});
         if (spec_.rules.background) return std::nullopt;
-        return spec_.rules.ready.empty() ? launched : WallClock::now();
+        return earliest;
     }
 
 private:
@@ -188,15 +195,15 @@ public:
 
     std::optional<WallClock::time_point> start() override {
         const Endpoint::Kind kind = spec_.endpoint->kind;
-        connection_ = open_connection(*spec_.endpoint, spec_.patience);
+        auto [descriptor, earliest] = open_connection(*spec_.endpoint, spec_.patience);
+        connection_ = std::move(descriptor);
         // What a device said before the test is no output, but may be its ready line.
         if (kind == Endpoint::Kind::serial && lines_.is_ready())
             ::tcflush(connection_.get(), TCIFLUSH);
         open(connection_, connection_,
              kind == Endpoint::Kind::udp ? SourceKind::datagrams : SourceKind::stream);
-        await_ready_line();
         listen();
-        return WallClock::now();
+        return await_ready_line(earliest);
     }
 
 private:

@@ -36,7 +36,10 @@ public:
         const Tolerance tolerance = start();
         tester_ = plan.tester(tolerance);
         observer_.started(kernel_, *iut_, tolerance.start);
-        for (std::size_t i = 0; i < unjudged_; ++i) record(outputs_[i]);
+        for (std::size_t i = 0; i < unjudged_; ++i) {
+            outputs_[i].slack = slack();
+            record(outputs_[i]);
+        }
         observer_.tester_runs(false);
     }
 
@@ -101,7 +104,7 @@ private:
     Tolerance start() {
         Tolerance tolerance = plan_.tolerance;
         const std::optional<WallClock::time_point> began = iut_->start();
-        if (pacer_) pacer_->start();
+        if (pacer_) pacer_->start(began);
         if (began) {
             const Instant earliest{*began - WallClock::now() - tolerance.output};
             tolerance.start = {std::min(tolerance.start.earliest, earliest),

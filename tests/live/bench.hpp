@@ -44,6 +44,42 @@ struct LiveLight : Scratch {
     }
 };
 
+/// `tick.toml` wants a tick every second, and `ping.toml` a pong for each ping.
+struct LiveDevice : Scratch {
+    LiveDevice() {
+        write("tick.xta", R"(chan poke, tick;
+            process User() { state S; init S;
+                trans S -> S { sync tick?; }, S -> S { guard false; sync poke!; }; }
+            process Clock() { clock x; state S { x <= 1 }; init S;
+                trans S -> S { guard x >= 1; sync tick!; assign x = 0; }, S -> S { sync poke?; }; }
+            system User, Clock;)");
+        write("ping.xta", R"(chan ping, pong;
+            process User() { clock y; state S, Waiting; init S;
+                trans S -> Waiting { guard y >= 1; sync ping!; },
+                      Waiting -> S { sync pong?; assign y = 0; }; }
+            process Echo() { clock x; state S, Busy { x <= 1 }; init S;
+                trans S -> Busy { sync ping?; assign x = 0; }, Busy -> S { sync pong!; }; }
+            system User, Echo;)");
+        const std::string common = R"(
+            unit = '1s'
+            duration = '4s'
+            tolerance = '300ms'
+            strategy = 'eager'
+            ignore = ['DEBUG *']
+            clock = 'wall'
+            )";
+        write("tick.toml", "model = 'tick.xta'\ninputs = ['poke']\noutputs = ['tick']" + common);
+        write("ping.toml", "model = 'ping.xta'\ninputs = ['ping']\noutputs = ['pong']" + common);
+    }
+
+    Run test(const std::string& moment, const std::string& bench) const {
+        return shell(fmt::format(
+            "{} -B '{}/tests/live/fixtures/awkward.py' {} horolog test {}.toml --seed 1 "
+            "--trace t.jsonl && horolog check {}.xta t.jsonl",
+            python, source_dir().string(), moment, bench, bench));
+    }
+};
+
 /// Runs that mostly wait, side by side. Each has a folder of its own.
 class SideBySide {
 public:

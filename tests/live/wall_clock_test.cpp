@@ -62,6 +62,12 @@ BOOST_AUTO_TEST_CASE(a_tester_that_is_held_up_blames_nobody_else) {
     check();
 }
 
+BOOST_AUTO_TEST_CASE(a_tester_that_is_held_up_at_time_zero_lets_the_iut_have_started_earlier) {
+    for (const char* moment : {"ready", "connect"})
+        expect(0, "PASS", [=](auto&) { return LiveDevice{}.test(moment, "tick"); });
+    check();
+}
+
 BOOST_AUTO_TEST_CASE(ctrl_c_leaves_a_summary_and_a_whole_trace) {
     const LiveLight light;
     const Run run =

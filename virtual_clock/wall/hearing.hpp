@@ -18,6 +18,9 @@ public:
 
     explicit Hearing(Duration tolerance) : tolerance_{tolerance}, heard_until_{-tolerance} {}
 
+    /// Before the first look: what has come since `since` may be unread.
+    void unheard(Instant since) { heard_until_ = since - tolerance_; }
+
     /// A look from `began` to `ended`. It is `complete` if it left nothing unread.
     void add(Instant began, Instant ended, bool complete);
 

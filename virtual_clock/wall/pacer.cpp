@@ -42,8 +42,9 @@ public:
 
     bool has_sources() const { return !readers_.empty(); }
 
-    void start() {
+    void start(std::optional<WallClock::time_point> began) {
         epoch_ = WallClock::now();
+        if (began) hearing.unheard(Instant{*began - epoch_});
         pace_.set(Instant{});
     }
 
@@ -170,7 +171,7 @@ Pacer::~Pacer() = default;
 
 void Pacer::watch(Source source) { loop_->watch(std::move(source)); }
 bool Pacer::has_sources() const { return loop_->has_sources(); }
-void Pacer::start() { loop_->start(); }
+void Pacer::start(std::optional<WallClock::time_point> began) { loop_->start(began); }
 Duration Pacer::behind() const { return std::max(loop_->wall() - loop_->now(), 0ns); }
 Duration Pacer::slack() { return loop_->hearing.slack(loop_->now()); }
 void Pacer::note_sent() { loop_->sent_late += behind(); }

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "virtual_clock/kernel/kernel.hpp"
@@ -44,8 +45,9 @@ public:
     void watch(Source source);
     bool has_sources() const;
 
-    /// Makes this moment time zero. Call it just before the kernel runs.
-    void start();
+    /// Makes this moment time zero. Call it just before the kernel runs. Outputs may have been
+    /// waiting since the outside `began`.
+    void start(std::optional<WallClock::time_point> began = std::nullopt);
 
     /// How far the kernel is behind the wall clock.
     Duration behind() const;
