@@ -1,8 +1,12 @@
 #include "sim/live/connection.hpp"
 
 #include <fmt/core.h>
+#include <linux/serial.h>
+#include <linux/sock_diag.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 
+#include <array>
 #include <asio/connect.hpp>
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
@@ -77,6 +81,7 @@ Descriptor connect_udp(const Endpoint& endpoint) {
         if (peer.address().is_v6() && other.address().is_v4()) peer = other;
     }
     udp::socket socket{io, udp::endpoint{peer.protocol(), endpoint.local_port}};
+    socket.set_option(udp::socket::receive_buffer_size{1 << 20});
     socket.connect(peer);
     return take(socket);
 }
@@ -137,6 +142,16 @@ Connection open_connection(const Endpoint& endpoint, Duration patience) {
         }
         std::this_thread::sleep_for(pause);
     }
+}
+
+std::uint32_t count_overflows(const Descriptor& connection) {
+    std::array<std::uint32_t, SK_MEMINFO_VARS> memory{};
+    socklen_t size = sizeof memory;
+    if (::getsockopt(connection.get(), SOL_SOCKET, SO_MEMINFO, memory.data(), &size) == 0)
+        return memory[SK_MEMINFO_DROPS];
+    serial_icounter_struct counts{};
+    ::ioctl(connection.get(), TIOCGICOUNT, &counts);
+    return static_cast<std::uint32_t>(counts.overrun) + counts.buf_overrun;
 }
 
 }  // namespace horolog

@@ -51,6 +51,7 @@ protected:
 
     virtual void on_write_error(int error) = 0;
     virtual void on_end(int error) = 0;
+    virtual void on_data(std::string_view bytes) { hear(bytes); }
 
     void open(const Descriptor& reader, const Descriptor& writer, SourceKind kind) {
         reader_ = &reader;
@@ -98,7 +99,7 @@ protected:
     }
 
     void listen() {
-        pacer_.watch({reader_->get(), kind_, [this](std::string_view bytes) { hear(bytes); },
+        pacer_.watch({reader_->get(), kind_, [this](std::string_view bytes) { on_data(bytes); },
                       [this](int error) { on_end(error); }});
     }
 
@@ -203,10 +204,21 @@ public:
         open(connection_, connection_,
              kind == Endpoint::Kind::udp ? SourceKind::datagrams : SourceKind::stream);
         listen();
-        return await_ready_line(earliest);
+        earliest = await_ready_line(earliest);
+        if (kind == Endpoint::Kind::udp || kind == Endpoint::Kind::serial)
+            overflows_ = count_overflows(connection_);
+        return earliest;
     }
 
 private:
+    /// Only a full buffer overflows, so what it held is heard afterwards and ends the run.
+    void on_data(std::string_view bytes) override {
+        if (!overflows_ || count_overflows(connection_) == *overflows_)
+            return LiveIut::on_data(bytes);
+        host_.halt(Halt::lost, lines_.speaker() +
+                                   " sent more than horolog read in time, and some of it is lost");
+    }
+
     void on_write_error(int error) override { lose(error); }
 
     /// A line that a disconnection has cut short could read as another output, so it is dropped.
@@ -221,6 +233,8 @@ private:
     }
 
     Descriptor connection_;
+    /// The count at time zero, for a transport that does not hold its sender back.
+    std::optional<std::uint32_t> overflows_;
 };
 
 }  // namespace

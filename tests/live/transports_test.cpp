@@ -58,6 +58,11 @@ BOOST_AUTO_TEST_CASE(may_flood_stall_or_leave) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(is_not_blamed_for_datagrams_that_found_no_room) {
+    expect(3, "some of it is lost", [](auto&) { return LiveDevice{}.test("overflow", "ping"); });
+    check();
+}
+
 BOOST_AUTO_TEST_CASE(is_reset_between_runs_and_never_shared) {
     expect(2, "--reset", [](auto& light) { return light.test("tcp", "--seeds 1..2"); });
     expect(2, "several runs at a time",
