@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/report/log.hpp"
 
@@ -29,6 +30,7 @@ std::string Conversation::line_for(std::string_view input, std::span<const std::
 }
 
 void Conversation::hear(std::string_view bytes) {
+    if (lines_.rest().empty() && bytes.find_first_of("\r\n") == 0) is_in_mid_line_ = false;
     lines_.add(bytes, [this](std::string_view line) { hear_line(line); });
 }
 
@@ -42,12 +44,14 @@ void Conversation::hear_line(std::string_view line) {
         return;
     }
     if (!is_ready_ || rules_.background) return log_line(line);
+    const bool is_fragment = std::exchange(is_in_mid_line_, false);
     has_spoken_ = true;
     for (const auto& [name, wording] : rules_.wording) {
         const auto values = parse_wording(wording, line);
         if (values && std::ranges::count(outputs_, name) > 0) return host_.output(name, *values);
     }
     if (const std::optional<SpokenAction> action = parse_line(line, outputs_)) {
+        if (is_fragment && std::ranges::count(outputs_, action->name) == 0) return log_line(line);
         host_.output(action->name, action->values);
     }
 }

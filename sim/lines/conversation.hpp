@@ -45,6 +45,9 @@ public:
     /// The stream or the datagram has ended, and so has its last line.
     void finish();
 
+    /// The next line began before the test. It is logged, unless it is a whole output.
+    void join_in_mid_line() { is_in_mid_line_ = true; }
+
     /// Warns if it looks as if its outputs are stuck in a buffer.
     void warn_of_buffering() const;
 
@@ -57,6 +60,7 @@ private:
     IutHost& host_;
     LineSplitter lines_;
     bool is_ready_ = rules_.ready.empty();
+    bool is_in_mid_line_ = false;
     bool is_asked_ = false;
     bool has_spoken_ = false;
 };

@@ -1,7 +1,6 @@
 #include "sim/live/live_iut.hpp"
 
 #include <fmt/core.h>
-#include <termios.h>
 
 #include <array>
 #include <cerrno>
@@ -199,8 +198,7 @@ public:
         auto [descriptor, earliest] = open_connection(*spec_.endpoint, spec_.patience);
         connection_ = std::move(descriptor);
         // What a device said before the test is no output, but may be its ready line.
-        if (kind == Endpoint::Kind::serial && lines_.is_ready())
-            ::tcflush(connection_.get(), TCIFLUSH);
+        if (kind == Endpoint::Kind::serial && lines_.is_ready()) skip_what_came_before();
         open(connection_, connection_,
              kind == Endpoint::Kind::udp ? SourceKind::datagrams : SourceKind::stream);
         listen();
@@ -211,6 +209,21 @@ public:
     }
 
 private:
+    /// Listens for a few characters' time, and for a USB adapter's, to learn if a line is underway.
+    void skip_what_came_before() {
+        const auto end = WallClock::now() + 20ms + Duration{30s} / spec_.endpoint->baud;
+        ::fcntl(connection_.get(), F_SETFL, connection_.flags() | O_NONBLOCK);
+        std::array<char, 1 << 16> buffer{};
+        char last = '\n';
+        for (bool is_over = false; !is_over;) {
+            std::this_thread::sleep_for(1ms);
+            is_over = WallClock::now() >= end;
+            const ssize_t size = ::read(connection_.get(), buffer.data(), buffer.size());
+            if (size > 0) last = buffer[size - 1];
+        }
+        if (last != '\n' && last != '\r') lines_.join_in_mid_line();
+    }
+
     /// Only a full buffer overflows, so what it held is heard afterwards and ends the run.
     void on_data(std::string_view bytes) override {
         if (!overflows_ || count_overflows(connection_) == *overflows_)

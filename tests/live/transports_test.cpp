@@ -63,6 +63,11 @@ BOOST_AUTO_TEST_CASE(is_not_blamed_for_datagrams_that_found_no_room) {
     check();
 }
 
+BOOST_AUTO_TEST_CASE(may_be_in_mid_line_when_its_serial_port_is_opened) {
+    expect(0, "f a line", [](auto&) { return LiveDevice{}.test("mid_line", "ping"); });
+    check();
+}
+
 BOOST_AUTO_TEST_CASE(is_reset_between_runs_and_never_shared) {
     expect(2, "--reset", [](auto& light) { return light.test("tcp", "--seeds 1..2"); });
     expect(2, "several runs at a time",
