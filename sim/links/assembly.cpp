@@ -8,6 +8,9 @@
 #include <array>
 #include <deque>
 
+#include "models/interface/time_text.hpp"
+#include "virtual_clock/wall/pacer.hpp"
+
 namespace horolog {
 namespace {
 
@@ -17,6 +20,7 @@ public:
         : topology_{std::move(topology)},
           kernel_{context.kernel},
           host_{context.host},
+          pacer_{context.pacer},
           courier_{kernel_, Phase::ordinary, [this] { deliver(); }} {
         for (std::size_t link = 0; link < topology_.links.size(); ++link) {
             wires_.push_back({Random{context.seed, "links"}.split(link)});
@@ -46,6 +50,7 @@ public:
             for (Part& part : parts_) {
                 if (node_of(part).is_background != background) continue;
                 const auto began = part.iut->start();
+                part.is_live = pacer_ != nullptr && began.has_value();
                 if (!earliest) earliest = began;
             }
         }
@@ -89,7 +94,7 @@ public:
         for (const Part& part : parts_) {
             if (std::string what = part.iut->hindrance(); !what.empty()) return what;
         }
-        return {};
+        return late_relay_;
     }
 
     std::string_view running() const override {
@@ -114,6 +119,7 @@ private:
         bool is_leaving = false;
         /// Of one for the tester, who is told even of an output that is lost.
         std::uint8_t copies = 1;
+        bool is_between_iuts = false;
     };
 
     struct Wire {
@@ -129,6 +135,8 @@ private:
                   std::uint8_t /*copies*/) override {
             if (owner.is_closing_) return;
             Parcel output{index, std::string{name}, {values.begin(), values.end()}, true};
+            if (is_live && owner.goes_to_iut(output))
+                owner.note_relay(owner.pacer_->unread_for(), output.channel);
             reaction > Duration{0} ? owner.post(owner.kernel_.now() + reaction, std::move(output))
                                    : owner.send(output);
         }
@@ -140,6 +148,7 @@ private:
         std::size_t index;
         Duration reaction;
         std::unique_ptr<Iut> iut;
+        bool is_live = false;
     };
 
     const Node& node_of(const Part& part) const { return topology_.nodes[part.index]; }
@@ -172,6 +181,22 @@ private:
             std::ranges::none_of(topology_.nodes.back().routes, is_for_part))
             return;
         host_.halt(kind, named(part, what));
+    }
+
+    bool goes_to_iut(const Parcel& output) const {
+        const auto& routes = topology_.nodes[output.node].routes;
+        const auto linked = routes.find(output.channel);
+        return linked != routes.end() &&
+               std::ranges::any_of(linked->second, [&](const Route& route) {
+                   return route.node != topology_.tester();
+               });
+    }
+
+    /// A late message between IUTs changes what they do from then on, which no stamp can make good.
+    void note_relay(Duration delay, const std::string& channel) {
+        if (!late_relay_.empty() || !pacer_->is_undue(delay)) return;
+        late_relay_ = fmt::format("horolog was up to {} late in passing on '{}' at {}",
+                                  to_text(delay), channel, to_text(kernel_.now()));
     }
 
     /// `last` is the arrival of the message that this one must not overtake.
@@ -210,7 +235,10 @@ private:
         for (int copies = topology_.links[route.link].draw_copies(wire.random); copies > 0;
              --copies) {
             post(traffic.arrivals.emplace_back(arrival(route.link, wire.last_arrival)),
-                 {route.node, route.channel, output.values});
+                 {.node = route.node,
+                  .channel = route.channel,
+                  .values = output.values,
+                  .is_between_iuts = true});
         }
         host_.traffic(traffic);
     }
@@ -225,8 +253,13 @@ private:
         const Parcel parcel = std::move(underway_.extract(underway_.begin()).mapped());
         if (!underway_.empty()) courier_.set(underway_.begin()->first);
         if (parcel.is_leaving) return send(parcel);
-        if (parcel.node != topology_.tester())
-            return parts_[parcel.node].iut->input(parcel.channel, parcel.values);
+        if (parcel.node != topology_.tester()) {
+            const Part& part = parts_[parcel.node];
+            part.iut->input(parcel.channel, parcel.values);
+            if (part.is_live && parcel.is_between_iuts)
+                note_relay(pacer_->behind(), parcel.channel);
+            return;
+        }
         --underway_to_tester_;
         host_.hear(parcel.channel, parcel.values, parcel.copies);
     }
@@ -234,6 +267,7 @@ private:
     const Topology topology_;
     Kernel& kernel_;
     IutHost& host_;
+    Pacer* pacer_;
     Alarm courier_;
     std::vector<Wire> wires_;
     /// Those of one instant stay in the order of their posting.
@@ -243,6 +277,7 @@ private:
     Instant last_to_tester_;
     std::uint8_t input_copies_ = 1;
     bool is_closing_ = false;
+    std::string late_relay_;
     mutable std::array<char, 128> label_{};
     std::deque<Part> parts_;
 };

@@ -68,6 +68,22 @@ BOOST_AUTO_TEST_CASE(a_tester_that_is_held_up_at_time_zero_lets_the_iut_have_sta
     check();
 }
 
+BOOST_AUTO_TEST_CASE(a_tester_that_is_late_to_pass_a_message_on_blames_no_iut) {
+    expect(3, "late in passing on 'half'", [](auto&) {
+        const LiveDevice device;
+        // The first stops horolog just before it speaks, and wakes it in time to hear the second.
+        device.write("first.sh", R"(sleep 0.2; run=$(cat /proc/$(cat id)/task/*/children)
+            kill -STOP $run; echo half; sleep 0.8; kill -CONT $run; cat)");
+        device.write("two.toml", R"(base = 'tick.toml'
+            tolerance = '150ms'
+            links = [{ from = 'tester.poke', to = 'a' }, { from = 'a.half', to = 'b' }]
+            iuts.a.command = ['sh', 'first.sh']
+            iuts.b.command = ['sh', '-c', 'read line; sleep 0.8; echo tick; cat'])");
+        return device.shell("echo $$ >id; exec horolog test two.toml --seed 1");
+    });
+    check();
+}
+
 BOOST_AUTO_TEST_CASE(ctrl_c_leaves_a_summary_and_a_whole_trace) {
     const LiveLight light;
     const Run run =

@@ -30,6 +30,7 @@ class Pacer::Loop {
 public:
     Loop(Kernel& kernel, Duration tolerance, std::function<void()> tick)
         : hearing{tolerance},
+          room{std::max(tolerance / 2, 2 * Hearing::beat)},
           kernel_{kernel},
           tick_{std::move(tick)},
           pace_{kernel, Phase::last, [this] { pace(); }},
@@ -52,6 +53,8 @@ public:
     Instant now() const { return kernel_.now(); }
 
     Hearing hearing;
+    Duration room;
+    Duration unread_for{0};
     LatenessHistogram lateness;
     Duration sent_late{0};
 
@@ -69,6 +72,7 @@ private:
         const Source* source;
         std::string bytes;
         std::optional<int> end;
+        Duration unread_for;
     };
 
     void pace() {
@@ -101,6 +105,7 @@ private:
         const bool complete = std::ranges::all_of(
             readers_, [](const Reader& reader) { return reader.is_reading || reader.has_ended; });
         hearing.add(last_look_, wall(), complete);
+        if (complete) last_complete_look_ = last_look_;
         // Nobody else asks if there are no sources, and the looks would pile up.
         hearing.slack(now());
     }
@@ -133,8 +138,11 @@ private:
     void arrive(Reader& reader, std::size_t size, std::optional<int> end) {
         reader.has_ended = end.has_value();
         backlog_ += size + cost_of_arrival;
-        arrivals_.push_back(
-            {std::max(wall(), now() + 1ns), &reader.source, {reader.buffer.data(), size}, end});
+        arrivals_.push_back({std::max(wall(), now() + 1ns),
+                             &reader.source,
+                             {reader.buffer.data(), size},
+                             end,
+                             wall() - last_complete_look_});
     }
 
     void hand_on() {
@@ -144,7 +152,9 @@ private:
             if (arrival.end) {
                 arrival.source->on_end(*arrival.end);
             } else {
+                unread_for = arrival.unread_for;
                 arrival.source->on_data(arrival.bytes);
+                unread_for = 0ns;
             }
         }
     }
@@ -162,6 +172,7 @@ private:
     std::size_t backlog_ = 0;
     WallClock::time_point epoch_ = WallClock::now();
     Instant last_look_;
+    Instant last_complete_look_;
     Instant next_tick_;
 };
 
@@ -174,6 +185,8 @@ bool Pacer::has_sources() const { return loop_->has_sources(); }
 void Pacer::start(std::optional<WallClock::time_point> began) { loop_->start(began); }
 Duration Pacer::behind() const { return std::max(loop_->wall() - loop_->now(), 0ns); }
 Duration Pacer::slack() { return loop_->hearing.slack(loop_->now()); }
+Duration Pacer::unread_for() const { return loop_->unread_for; }
+bool Pacer::is_undue(Duration delay) const { return delay > loop_->room; }
 void Pacer::note_sent() { loop_->sent_late += behind(); }
 Duration Pacer::held_up() const { return loop_->hearing.held_up(); }
 Duration Pacer::stall() const { return held_up() + loop_->sent_late; }

@@ -55,6 +55,12 @@ public:
     /// By how much more than the tolerance an output from outside may precede the kernel's time.
     Duration slack();
 
+    /// While data is handed on, how long it may have waited to be read. Otherwise zero.
+    Duration unread_for() const;
+
+    /// Whether a delay of our own is more than the tolerance can be expected to have room for.
+    bool is_undue(Duration delay) const;
+
     /// Something that was due at the kernel's time has only just left for the outside.
     void note_sent();
 
