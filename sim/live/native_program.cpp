@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <cerrno>
@@ -14,6 +13,7 @@
 #include <functional>
 
 #include "models/source/input_error.hpp"
+#include "sim/live/keeper.hpp"
 
 namespace horolog {
 namespace {
@@ -38,13 +38,16 @@ pid_t spawn(const ProgramSpec& spec, const std::function<void()>& prepare) {
     int error = errno;
     failure.writer = {};
     if (id > 0 && ::read(failure.reader.get(), &error, sizeof error) <= 0) return id;
-    if (id > 0) ::waitpid(id, nullptr, 0);
+    if (id > 0) {
+        ::kill(id, SIGKILL);
+        ::waitpid(id, nullptr, 0);
+    }
     throw InputError{{}, fmt::format("cannot start '{}': {}", words[0], std::strerror(error))};
 }
 
-NativeProgram::End await_end(pid_t id, int options) {
+NativeProgram::End await_end(pid_t id) {
     siginfo_t info{};
-    while (::waitid(P_PID, id, &info, WEXITED | options) != 0 && errno == EINTR) {
+    while (::waitid(P_PID, id, &info, WEXITED) != 0 && errno == EINTR) {
     }
     return {info.si_code != CLD_EXITED, info.si_status};
 }
@@ -71,7 +74,8 @@ bool is_tree_asleep(pid_t process) {
 }  // namespace
 
 NativeProgram::NativeProgram(const ProgramSpec& spec) {
-    id_ = spawn(spec, [this] {
+    keeper_ = spawn(spec, [this, parent = ::getpid()] {
+        fork_under_keeper(parent, status_.writer);
         ::setsid();
         ::ioctl(terminal_.slave.get(), TIOCSCTTY, 0);
         ::dup2(input_.reader.get(), STDIN_FILENO);
@@ -80,28 +84,30 @@ NativeProgram::NativeProgram(const ProgramSpec& spec) {
         ::setenv("TERM", "dumb", 1);
         ::setenv("NO_COLOR", "1", 1);
     });
-    handle_ = Descriptor{::syscall(SYS_pidfd_open, id_, 0)};
+    status_.writer = {};
     input_.reader = {};
     terminal_.slave = {};
 }
 
 NativeProgram::~NativeProgram() {
-    // It has not been reaped, so its id cannot have gone to another process.
-    ::killpg(id_, SIGTERM);
-    pollfd ended{handle_.get(), POLLIN, 0};
-    ::poll(&ended, 1, 500);
-    ::killpg(id_, SIGKILL);
-    await_end(id_, 0);
+    ::kill(keeper_, SIGTERM);
+    await_end(keeper_);
 }
 
-bool NativeProgram::is_asleep() const { return is_tree_asleep(id_); }
+bool NativeProgram::is_asleep() const { return is_tree_asleep(keeper_); }
 
-NativeProgram::End NativeProgram::end() const { return await_end(id_, WNOWAIT); }
+NativeProgram::End NativeProgram::end() const {
+    // If the keeper was killed, so was the program.
+    int status = SIGKILL;
+    while (::read(status_.reader.get(), &status, sizeof status) < 0 && errno == EINTR) {
+    }
+    return {WIFSIGNALED(status), WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status)};
+}
 
 void run_reset(const std::string& command, const std::string& directory) {
     const pid_t shell = spawn({{"/bin/sh", "-c", command}, directory},
                               [] { ::dup2(STDERR_FILENO, STDOUT_FILENO); });
-    const NativeProgram::End end = await_end(shell, 0);
+    const NativeProgram::End end = await_end(shell);
     if (!end.by_signal && end.number == 0) return;
     throw InputError{{}, "the reset command " + describe_end(end.by_signal, end.number)};
 }

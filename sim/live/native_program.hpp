@@ -8,8 +8,8 @@
 
 namespace horolog {
 
-/// Has a session of its own, with a pipe as its stdin and its terminal as its stdout. If horolog is
-/// killed so is the program, and its other processes lose their terminal and get SIGHUP.
+/// Has a session of its own, with a pipe as its stdin and its terminal as its stdout. None of its
+/// processes outlives horolog.
 class NativeProgram {
 public:
     /// Throws InputError.
@@ -22,7 +22,7 @@ public:
     const Descriptor& input() const { return input_.writer; }
     const Descriptor& output() const { return terminal_.master; }
     /// Readable once it has ended.
-    const Descriptor& handle() const { return handle_; }
+    const Descriptor& handle() const { return status_.reader; }
 
     /// Whether every thread of it and of its descendants waits for something.
     bool is_asleep() const;
@@ -31,14 +31,14 @@ public:
         bool by_signal = false;
         int number = 0;
     };
-    /// Waits for its end.
+    /// Only once, when the handle is readable.
     End end() const;
 
 private:
     Pipe input_;
     Terminal terminal_;
-    pid_t id_ = -1;
-    Descriptor handle_;
+    Pipe status_;
+    pid_t keeper_ = -1;
 };
 
 /// Runs a shell command to its end, with its output in the log. Throws InputError if it fails.

@@ -68,6 +68,22 @@ BOOST_AUTO_TEST_CASE(may_be_in_mid_line_when_its_serial_port_is_opened) {
     check();
 }
 
+BOOST_AUTO_TEST_CASE(leaves_no_daemon_behind_even_if_horolog_is_killed) {
+    for (const std::string end : {"kill -INT $!", "kill -KILL $!"}) {
+        expect(0, "gone", [=](const LiveLight& light) {
+            light.write("iut.sh", "(setsid sh -c 'echo $$ >daemon; exec sleep 60' &); exec " +
+                                      python + " light.py");
+            return light.shell(R"(set -m; export unit_ms=200
+                horolog test light.toml --duration 1h -- sh iut.sh >log 2>&1 &
+                until [ -s daemon ]; do sleep 0.05; done
+                )" + end + R"(
+                for _ in $(seq 200); do [ -e /proc/$(cat daemon) ] && sleep 0.05; done
+                [ ! -e /proc/$(cat daemon) ] && echo gone)");
+        });
+    }
+    check();
+}
+
 BOOST_AUTO_TEST_CASE(is_reset_between_runs_and_never_shared) {
     expect(2, "--reset", [](auto& light) { return light.test("tcp", "--seeds 1..2"); });
     expect(2, "several runs at a time",

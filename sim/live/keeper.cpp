@@ -1,0 +1,91 @@
+#include "sim/live/keeper.hpp"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <fstream>
+#include <thread>
+#include <tuple>
+#include <utility>
+
+namespace horolog {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto time_to_end = 500ms;
+
+/// Reaps the children that have ended, but not the program: its id names its process group, and
+/// must not go to another process. Gives the program's end, if it has come.
+siginfo_t reap_all_but(pid_t program) {
+    std::ifstream children{fmt::format("/proc/self/task/{}/children", ::getpid())};
+    for (pid_t child = 0; children >> child;) {
+        if (child != program) ::waitpid(child, nullptr, WNOHANG);
+    }
+    siginfo_t end{};
+    ::waitid(P_PID, program, &end, WEXITED | WNOHANG | WNOWAIT);
+    return end;
+}
+
+/// The children of each that dies become ours in turn.
+void kill_descendants() {
+    for (bool any = true; any;) {
+        any = false;
+        std::ifstream children{fmt::format("/proc/self/task/{}/children", ::getpid())};
+        for (pid_t child = 0; children >> child;) {
+            if (::kill(child, SIGKILL) == 0 && ::waitpid(child, nullptr, 0) == child) any = true;
+        }
+    }
+}
+
+[[noreturn]] void keep(pid_t program, const sigset_t& awaited) {
+    bool has_ended = false;
+    for (int signal = 0; ::sigwait(&awaited, &signal) == 0 && signal != SIGTERM;) {
+        const siginfo_t end = reap_all_but(program);
+        if (end.si_pid == 0 || std::exchange(has_ended, true)) continue;
+        const int status = end.si_code == CLD_EXITED ? W_EXITCODE(end.si_status, 0) : end.si_status;
+        std::ignore = ::write(STDOUT_FILENO, &status, sizeof status);
+    }
+    ::killpg(program, SIGTERM);
+    const auto deadline = std::chrono::steady_clock::now() + time_to_end;
+    while (reap_all_but(program).si_pid == 0 && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::sleep_for(1ms);
+    ::killpg(program, SIGKILL);
+    kill_descendants();
+    ::_exit(0);
+}
+
+}  // namespace
+
+void fork_under_keeper(pid_t parent, const Descriptor& status) {
+    sigset_t awaited;
+    sigset_t before;
+    ::sigemptyset(&awaited);
+    for (const int signal : {SIGCHLD, SIGTERM}) ::sigaddset(&awaited, signal);
+    ::sigprocmask(SIG_BLOCK, &awaited, &before);
+    std::signal(SIGCHLD, SIG_DFL);
+    // A signal to horolog's process group must spare it.
+    ::setsid();
+    ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+    ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (::getppid() != parent) ::_exit(1);
+
+    const pid_t program = ::fork();
+    if (program < 0) ::_exit(1);
+    if (program == 0) {
+        ::sigprocmask(SIG_SETMASK, &before, nullptr);
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+        return;
+    }
+    std::signal(SIGPIPE, SIG_IGN);
+    // Our copies of horolog's pipes and sockets would keep them from closing.
+    ::dup2(status.get(), STDOUT_FILENO);
+    ::closefrom(STDERR_FILENO);
+    keep(program, awaited);
+}
+
+}  // namespace horolog
