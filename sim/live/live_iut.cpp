@@ -151,7 +151,20 @@ public:
         return earliest;
     }
 
+    std::string hindrance() const override { return blockage_; }
+
 private:
+    /// A terminal holds little. Once it is full the program waits for us, and its timing shifts.
+    void on_data(std::string_view bytes) override {
+        constexpr std::size_t full_terminal = 4000;
+        const Duration waited = pacer_.unread_for();
+        if (blockage_.empty() && bytes.size() >= full_terminal && pacer_.is_undue(waited)) {
+            blockage_ = fmt::format("{} may have waited {} for horolog to read its output",
+                                    lines_.speaker(), to_text(waited));
+        }
+        LiveIut::on_data(bytes);
+    }
+
     /// Loading an interpreter takes longer than most tolerances, and is no part of the behaviour.
     void await_sleep(WallClock::time_point deadline) const {
         for (int naps = 0; naps < 2 && WallClock::now() < deadline;) {
@@ -184,6 +197,7 @@ private:
 
     std::optional<NativeProgram> program_;
     bool has_ended_ = false;
+    std::string blockage_;
 };
 
 class LivePeer final : public LiveIut {

@@ -84,6 +84,18 @@ BOOST_AUTO_TEST_CASE(a_tester_that_is_late_to_pass_a_message_on_blames_no_iut) {
     check();
 }
 
+BOOST_AUTO_TEST_CASE(a_tester_that_keeps_a_program_from_printing_does_not_blame_it) {
+    expect(3, "for horolog to read its output", [](auto&) {
+        const LiveDevice device;
+        device.write("iut.sh", R"(sleep 0.2; run=$(cat /proc/$(cat id)/task/*/children)
+            kill -STOP $run; (sleep 0.8; kill -CONT $run) &
+            yes 'DEBUG noise' | head -n 10000; sleep 0.8; echo tick; cat)");
+        return device.shell(
+            "echo $$ >id; exec horolog test tick.toml --seed 1 --tolerance 150ms -- sh iut.sh");
+    });
+    check();
+}
+
 BOOST_AUTO_TEST_CASE(ctrl_c_leaves_a_summary_and_a_whole_trace) {
     const LiveLight light;
     const Run run =
