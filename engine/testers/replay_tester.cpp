@@ -13,7 +13,21 @@ ReplayTester::ReplayTester(const Specification& specification, Tolerance toleran
       patience_{default_duration(specification) / 250},
       scale_{specification, Duration{1}, patience_} {}
 
+/// The judge may blame the IUT for an output before it finds out that a buffered input was illegal.
+void ReplayTester::require_legal(const Event& input) {
+    judge_.silence(input.at, input.slack);
+    const Action action{judge_.specification().alphabet.find(input.name, Direction::input),
+                        input.values};
+    Tracker environment = judge_.environment();
+    if (outcome() ||
+        (!environment.wait(input.at) && environment.take(action, Window::at(input.at))))
+        return;
+    judge_.conclude(inconclusive(Cause::illegal_input, input.at,
+                                 "the environment cannot give input '" + input.text() + "' here"));
+}
+
 void ReplayTester::observe(const Event& event) {
+    if (recording_.is_made_up && event.direction == Direction::input) require_legal(event);
     judge_.observe(event);
     any_event_ = true;
     owes_output_.reset();

@@ -19,6 +19,8 @@ struct Recording {
     bool allow_silent = false;
     /// How long the test was meant to be.
     Duration duration{0};
+    /// The inputs are made up, so each is checked against the environment before it is sent.
+    bool is_made_up = false;
 };
 
 class ReplayTester : public JudgingTester {
@@ -31,6 +33,7 @@ public:
 private:
     Decision after_inputs(Instant now);
     bool owes_output(Instant now);
+    void require_legal(const Event& input);
 
     Recording recording_;
     const Event* input_;

@@ -32,7 +32,7 @@ CampaignRun to_run(const Result& result) {
             result.tally.outputs(),
             outcome.at,
             result.trace,
-            result.shrunk,
+            {},
             result.coverage,
             outcome.verdict == Verdict::pass ? "" : to_report(result),
             to_json(result)};

@@ -50,6 +50,7 @@ CampaignHeader decode_header(std::string_view line, const SourceLocation& where)
                               {json.at("seeds").at(0), json.at("seeds").at(1)},
                               {json.at("shard").at(0), json.at("shard").at(1)},
                               json.at("fingerprint"),
+                              json.value("iut_hash", ""),
                               json.value("total", std::size_t{0}),
                               parse_setting(json.at("bench").dump(), where)};
         const auto [index, count] = header.shard;
@@ -138,6 +139,7 @@ CampaignWriter::CampaignWriter(std::string path, const CampaignHeader& header,
     JsonLine line;
     line.text("format", format_name).number("version", campaign_version);
     line.text("subject", header.subject).text("fingerprint", header.fingerprint);
+    line.text("iut_hash", header.iut_hash);
     line.add("seeds", fmt::format("[{},{}]", header.seeds.first, header.seeds.last));
     line.add("shard", fmt::format("[{},{}]", header.shard.index, header.shard.count));
     write_line(line.number("total", header.coverage_items).tree("bench", header.bench).str());
@@ -173,7 +175,7 @@ MergedCampaign merge_campaign(const std::vector<std::string>& paths) {
             header.shard.count != merged.header.shard.count) {
             throw InputError{{path, 1, 1},
                              fmt::format("this is not the campaign of {}", paths.front()),
-                             "shards must agree in seeds, number, options, model and IUT"};
+                             "shards must agree in seeds, number, options and model"};
         }
         runs_by_shard.emplace(header.shard.index, 0);
     }

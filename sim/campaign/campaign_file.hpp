@@ -17,8 +17,10 @@ struct CampaignHeader {
     std::string subject;
     SeedRange seeds;
     Shard shard;
-    /// Of the options, the model and the IUT's files. Shards of one campaign have the same.
+    /// Of the options and the model. Shards of one campaign have the same.
     std::string fingerprint;
+    /// Of the files that the IUTs name. Shards may each have a build of their own.
+    std::string iut_hash;
     /// 0 if coverage is not measured.
     std::size_t coverage_items = 0;
     /// With paths relative to the file.

@@ -30,6 +30,8 @@ class Arguments {
 public:
     /// By the name of the flag.
     std::map<std::string, std::vector<std::string>> values;
+    /// Those of the flags that take no value.
+    std::vector<std::string> switches;
     /// What follows `--`.
     std::vector<std::string> command;
 
@@ -58,6 +60,8 @@ struct Command {
 
 Command test_command();
 Command replay_command();
+Command shrink_command();
+Command mutate_command();
 Command check_command();
 Command simulate_command();
 Command lint_command();

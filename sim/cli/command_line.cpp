@@ -38,8 +38,9 @@ void declare(CLI::App& program, const Command& command) {
 }
 
 int dispatch(std::vector<std::string> words, std::optional<int>& failure_code) {
-    const std::vector<Command> commands{test_command(),     replay_command(), check_command(),
-                                        simulate_command(), lint_command(),   exec_command()};
+    const std::vector<Command> commands{test_command(),   replay_command(), shrink_command(),
+                                        mutate_command(), check_command(),  simulate_command(),
+                                        lint_command(),   exec_command()};
     CLI::App program{"Tests timed systems against a model, in virtual time.", "horolog"};
     program.set_version_flag("--version", "horolog " HOROLOG_VERSION)->group("Options");
     program.require_subcommand(1);
@@ -77,7 +78,10 @@ int dispatch(std::vector<std::string> words, std::optional<int>& failure_code) {
     for (const std::string& word : parser.remaining()) refuse_word(word, *command);
     for (const Flag& flag : command->flags) {
         const CLI::Option& option = *parser.get_option(flag.name);
-        if (option.count() > 0) arguments.values[flag.name] = option.results();
+        if (option.count() == 0) continue;
+        arguments.values[flag.name] = option.results();
+        if (flag.value.empty() && flag.name.starts_with('-'))
+            arguments.switches.push_back(flag.name);
     }
     return command->run(arguments);
 }

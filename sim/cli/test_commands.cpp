@@ -1,83 +1,57 @@
 // The commands that run an IUT.
-#include <fmt/format.h>
-
-#include <csignal>
-
 #include "sim/bench/make_iut.hpp"
 #include "sim/cli/bench_flags.hpp"
+#include "sim/cli/campaign_flags.hpp"
 #include "sim/report/log.hpp"
 #include "sim/run/plans.hpp"
-#include "sim/run/seed_range.hpp"
+#include "sim/run/shrinking.hpp"
 
 namespace horolog {
 namespace {
 
 const Flag trace_flag{"--trace", "F", "Records the run there (default: only if it does not pass)"};
 const Flag determinism_flag{"--check-determinism", "", "Runs twice and compares the events"};
-
-/// Ctrl-C ends a run inconclusive, with its trace whole.
-void catch_interrupts() {
-    for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, [](int /*signal*/) { IsolatedRun::interrupt_all(); });
-    }
-}
-
-SeedRange seeds_of(const Arguments& arguments) {
-    if (!arguments.has("--seeds")) {
-        const std::uint64_t seed = arguments.number("--seed").value_or(draw_seed());
-        return {seed, seed};
-    }
-    if (arguments.has("--seed")) throw InputError{{}, "give --seed or --seeds, not both"};
-    const std::string text = arguments.text("--seeds");
-    if (const std::size_t dots = text.find(".."); dots != std::string::npos) {
-        const SeedRange range{parse_number(text.substr(0, dots), "--seeds"),
-                              parse_number(text.substr(dots + 2), "--seeds")};
-        if (range.first <= range.last) return range;
-    }
-    throw InputError{{}, fmt::format("--seeds takes a range such as 1..100, not '{}'", text)};
-}
+const Flag model_flag{"--model", "M", "Judges by this model or bench instead"};
 
 int test(const Arguments& arguments) {
-    constexpr std::uint64_t most_jobs = 256;
-    const SeedRange seeds = seeds_of(arguments);
-    const std::uint64_t jobs = arguments.number("--jobs").value_or(1);
-    if (jobs == 0 || jobs > most_jobs) {
-        throw InputError{{}, fmt::format("--jobs takes a number from 1 to {}", most_jobs)};
-    }
     Bench bench;
     apply_target(bench, arguments.text("TARGET"));
     const Setup setup = load_setup(std::move(bench), arguments);
-
-    catch_interrupts();
-    int code = 0;
-    std::map<Verdict, std::uint64_t> counts;
-    const bool brief = seeds.first != seeds.last && !arguments.has("--json");
-    const RecordOptions options{.trace = arguments.text("--trace"),
-                                .check_determinism = arguments.has(determinism_flag.name)};
-    test_seeds(setup, seeds, jobs, options, [&](const Result& result) {
-        ++counts[result.outcome.verdict];
-        if (brief && result.outcome.verdict == Verdict::pass) return;
-        code = worse(code, print(result, arguments));
-    });
-    if (brief) {
-        print_result(fmt::format("{} passed, {} failed, {} inconclusive\n", counts[Verdict::pass],
-                                 counts[Verdict::fail], counts[Verdict::inconclusive]));
-        for (const std::string& name : setup.approximations()) {
-            print_result(name + " are over-approximated, so a fault may have been missed\n");
-        }
-    }
-    return IsolatedRun::is_interrupted() ? worse(code, static_cast<int>(Verdict::inconclusive))
-                                         : code;
+    return test_as_asked(setup, arguments, false).code;
 }
 
-int replay(const Arguments& arguments) {
+Setup recorded_setup(const Arguments& arguments) {
     const std::string path = arguments.text("TRACE");
     Bench bench = recorded_bench(path);
     if (arguments.has("--model")) apply_target(bench, arguments.text("--model"));
     if (bench.model.empty()) {
         throw InputError{{path, 1, 1}, "the trace names no model", "give one with --model"};
     }
-    const Setup setup = load_setup(std::move(bench), arguments);
+    return load_setup(std::move(bench), arguments);
+}
+
+int shrink(const Arguments& arguments) {
+    const std::string path = arguments.text("TRACE");
+    const Setup setup = recorded_setup(arguments);
+    require_repeatable(setup.bench, false);
+    catch_interrupts();
+    const std::optional<Result> result =
+        shrink_trace(setup, {path, arguments.has("-o") ? arguments.text("-o") : shrunk_path(path),
+                             time_of(arguments, "--budget").value_or(std::chrono::minutes{1})});
+    if (result) {
+        print(*result, arguments);
+        return 0;
+    }
+    log_error({{path},
+               IsolatedRun::is_interrupted()
+                   ? "interrupted"
+                   : "the failure does not come every time, so it cannot be shrunk"});
+    return static_cast<int>(Verdict::inconclusive);
+}
+
+int replay(const Arguments& arguments) {
+    const std::string path = arguments.text("TRACE");
+    const Setup setup = recorded_setup(arguments);
     RunPlan plan = plan_replay(setup, make_iut(setup), path);
 
     catch_interrupts();
@@ -90,30 +64,40 @@ int replay(const Arguments& arguments) {
 }  // namespace
 
 Command test_command() {
-    return {
-        "test",
-        "Tests an implementation against a model",
-        "horolog test light.xml --interface light.trn --iut-model light.xml --seed 7",
-        with_bench_flags({{"TARGET", "", "A model, a bench file, or a folder with horolog.toml"},
-                          {"--seed", "N", "Fixes every random choice (default: drawn)"},
-                          {"--seeds", "A..B", "Runs one test for each seed"},
-                          {"--jobs", "N", "Runs so many tests at a time (1)"},
-                          trace_flag,
-                          determinism_flag},
-                         model_flags | length_flags | tolerance_flags | tester_flags | iut_flags),
-        test,
-        true};
+    std::vector<Flag> flags = campaign_flags();
+    flags.insert(flags.begin(),
+                 {{"TARGET", "", "A model, a bench file, or a folder with horolog.toml"},
+                  trace_flag,
+                  determinism_flag});
+    return {"test",
+            "Tests an implementation against a model",
+            "horolog test light.xml --interface light.trn --iut-model light.xml --seed 7",
+            with_bench_flags(
+                flags, model_flags | length_flags | tolerance_flags | tester_flags | iut_flags),
+            test,
+            true};
+}
+
+Command shrink_command() {
+    return {"shrink",
+            "Finds a smaller test that fails for the same cause",
+            "horolog shrink horolog-out/light-7.jsonl -o small.jsonl",
+            with_bench_flags({{"TRACE", "", "The recorded failure"},
+                              {"-o", "F", "Records the smaller test there (default: beside it)"},
+                              {"--budget", "T", "How long to search, on the wall clock (1min)"},
+                              model_flag},
+                             model_flags | tolerance_flags | iut_flags),
+            shrink,
+            true};
 }
 
 Command replay_command() {
     return {"replay",
             "Gives a recorded test's inputs again, and judges afresh",
             "horolog replay horolog-out/light-7.jsonl --iut-library fixed.so",
-            with_bench_flags({{"TRACE", "", "The recorded test"},
-                              {"--model", "M", "Judges by this model or bench instead"},
-                              trace_flag,
-                              determinism_flag},
-                             model_flags | tolerance_flags | iut_flags),
+            with_bench_flags(
+                {{"TRACE", "", "The recorded test"}, model_flag, trace_flag, determinism_flag},
+                model_flags | tolerance_flags | iut_flags),
             replay,
             true};
 }

@@ -22,6 +22,14 @@ void log(Diagnostic diagnostic, std::string_view severity) {
 
 void log_line(std::string_view line) { std::fputs((printable(line) + "\n").c_str(), stderr); }
 
+void log_lines(std::string_view text) {
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        log_line(line);
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+}
+
 void show_progress(std::string_view line) {
     static const bool is_terminal = ::isatty(STDERR_FILENO) != 0;
     if (is_terminal) std::fputs(("\x1b[K" + std::string{line} + "\r").c_str(), stderr);

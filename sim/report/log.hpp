@@ -9,6 +9,8 @@ namespace horolog {
 
 /// A line that an IUT has printed.
 void log_line(std::string_view line);
+/// Text of our own, with its line ends.
+void log_lines(std::string_view text);
 void log_warning(const Diagnostic& warning);
 void log_error(const Diagnostic& error);
 

@@ -51,10 +51,6 @@ std::string to_report(const Result& result) {
     if (result.seed && !result.trace.empty() && outcome.verdict != Verdict::pass) {
         add("reproduce:  ", {replay_hint(result.trace)});
     }
-    if (!result.shrunk.empty()) {
-        add("shrunk:  ",
-            {fmt::format("to {}: {}", result.shrunk_size, replay_hint(result.shrunk))});
-    }
     return report;
 }
 
@@ -88,7 +84,6 @@ std::string to_json(const Result& result) {
         line.number("covered", result.coverage.size()).number("total", result.coverage_items);
     }
     if (!result.trace.empty()) line.text("trace", result.trace);
-    if (!result.shrunk.empty()) line.text("shrunk", result.shrunk);
     if (result.difference) line.flag("same_events", result.difference->empty());
     if (result.difference && !result.difference->empty()) {
         line.text("difference", *result.difference);

@@ -29,9 +29,6 @@ struct Result {
     /// Of `coverage_items`, which is 0 if coverage was not measured.
     Coverage coverage;
     std::size_t coverage_items = 0;
-    /// Where a smaller test that fails alike is recorded, and its size in words.
-    std::string shrunk;
-    std::string shrunk_size;
 };
 
 /// For people. Ends in a line end.

@@ -163,4 +163,16 @@ std::string IsolatedRun::culprit() {
     return name.empty() ? "the IUT" : fmt::format("the IUT ({})", name);
 }
 
+std::optional<Ending> run_unrecorded(const RunPlan& plan, Duration watchdog,
+                                     const std::function<void(const Event&)>& on_event,
+                                     std::chrono::steady_clock::time_point deadline) {
+    IsolatedRun run{plan, watchdog, {on_event}};
+    std::optional<Ending> ending;
+    while (!ending && std::chrono::steady_clock::now() < deadline) {
+        IsolatedRun::wait_for(std::array{&run});
+        ending = run.poll();
+    }
+    return ending;
+}
+
 }  // namespace horolog

@@ -74,6 +74,20 @@ RunPlan plan_replay(const Setup& setup, IutFactory iut, const std::string& path)
     return plan;
 }
 
+RunPlan plan_inputs(const Setup& setup, IutFactory iut, std::uint64_t seed,
+                    std::vector<Event> inputs, Instant end) {
+    RunPlan plan = plan_without_tester(setup, std::move(iut), seed);
+    plan.tester = [&setup, inputs = std::move(inputs), end](const Tolerance& tolerance) {
+        const auto next = [rest = std::span{inputs}]() mutable {
+            return rest.empty() ? nullptr : std::exchange(rest, rest.subspan(1)).data();
+        };
+        return std::make_unique<ReplayTester>(
+            *setup.specification, tolerance,
+            Recording{next, end, true, true, setup.duration(), true});
+    };
+    return plan;
+}
+
 Bench recorded_bench(const std::string& path) {
     // A replay reads its trace more than once.
     if (std::error_code missing; std::filesystem::is_other(path, missing)) {

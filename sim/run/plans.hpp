@@ -12,6 +12,10 @@ RunPlan plan_test(const Setup& setup, IutFactory iut, std::uint64_t seed);
 /// Gives the inputs of the trace at `path` again. Reads all of it first, and throws InputError.
 RunPlan plan_replay(const Setup& setup, IutFactory iut, const std::string& path);
 
+/// Gives inputs that may be illegal, and waits until `end` and for the outputs that are due then.
+RunPlan plan_inputs(const Setup& setup, IutFactory iut, std::uint64_t seed,
+                    std::vector<Event> inputs, Instant end);
+
 /// The bench that a trace's header records.
 Bench recorded_bench(const std::string& path);
 

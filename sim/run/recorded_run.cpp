@@ -10,18 +10,29 @@
 #include "sim/report/plain_text.hpp"
 
 namespace horolog {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// A model that is only called "model" goes by the name of its folder.
 std::string subject_of(const Setup& setup) {
     const fs::path model = fs::weakly_canonical(fs::absolute(setup.bench.model));
     const bool nameless = model.stem() == "model" && model.parent_path().has_filename();
     return nameless ? model.parent_path().filename() : fs::path{setup.bench.model}.stem();
 }
 
-}  // namespace
+void refuse_overwriting(const std::string& path, const Setup& setup, const std::string& also) {
+    std::vector<std::string> inputs = setup.bench.sources;
+    inputs.insert(inputs.end(), {also, setup.bench.model});
+    for (const IutSpec& iut : setup.bench.iuts) {
+        inputs.push_back(iut.path);
+        for (const std::string& word : iut.program.command)
+            inputs.push_back(fs::path{iut.program.directory} / word);
+    }
+    for (const std::string& input : inputs) {
+        if (std::error_code missing; fs::equivalent(path, input, missing)) {
+            throw InputError{{path}, "the trace would overwrite a file that this run reads"};
+        }
+    }
+}
 
 TraceWriter open_trace(const Setup& setup, std::uint64_t seed, const RecordOptions& options) {
     const bool chosen = !options.trace.empty();
@@ -31,20 +42,9 @@ TraceWriter open_trace(const Setup& setup, std::uint64_t seed, const RecordOptio
     for (std::string tag = options.compare_with.empty() ? "" : "-replay";
          !chosen && (path.empty() || fs::equivalent(path, options.compare_with, missing));
          tag += "-again") {
-        path = fmt::format("horolog-out/{}-{}{}.jsonl", subject_of(setup), seed, tag);
+        path = fmt::format("{}/{}-{}{}.jsonl", output_folder, subject_of(setup), seed, tag);
     }
-    std::vector<std::string> inputs = setup.bench.sources;
-    inputs.insert(inputs.end(), {options.compare_with, setup.bench.model});
-    for (const IutSpec& iut : setup.bench.iuts) {
-        inputs.push_back(iut.path);
-        for (const std::string& word : iut.program.command)
-            inputs.push_back(fs::path{iut.program.directory} / word);
-    }
-    for (const std::string& input : inputs) {
-        if (fs::equivalent(path, input, missing)) {
-            throw InputError{{path}, "the trace would overwrite a file that this run reads"};
-        }
-    }
+    refuse_overwriting(path, setup, options.compare_with);
     return {path,
             chosen ? TraceWriter::Keep::always : TraceWriter::Keep::on_request,
             {seed, hash_text(setup.specification->network.hash),
@@ -155,7 +155,9 @@ void RecordedRun::end_second_run(const Ending& ending) {
 }
 
 void RecordedRun::keep_trace() {
-    if (options_.trace.empty() && result_.outcome.verdict == Verdict::pass) return;
+    if (options_.trace.empty() && !options_.keeps_a_pass &&
+        result_.outcome.verdict == Verdict::pass)
+        return;
     // A replay that went the same way is recorded already.
     if (options_.trace.empty() && options_.same_bench && !plan_.on_wall_clock &&
         result_.difference == "") {

@@ -22,6 +22,7 @@ struct RecordOptions {
     bool same_bench = false;
     /// Run twice. If the events differ, a pass becomes inconclusive.
     bool check_determinism = false;
+    bool keeps_a_pass = false;
 };
 
 class RecordedRun {
@@ -52,6 +53,15 @@ private:
     bool repeating_ = false;
     std::optional<IsolatedRun> process_;
 };
+
+/// Where runs that do not pass are kept.
+inline const std::string output_folder = "horolog-out";
+
+/// The model's name, or its folder's if it is only called "model".
+std::string subject_of(const Setup& setup);
+
+/// Throws InputError if the setup reads that file.
+void refuse_overwriting(const std::string& path, const Setup& setup, const std::string& also = {});
 
 /// Starts a trace where the options say, with the setup in its header.
 TraceWriter open_trace(const Setup& setup, std::uint64_t seed, const RecordOptions& options);

@@ -1,0 +1,234 @@
+#include "sim/campaign/runner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "models/interface/time_text.hpp"
+#include "sim/bench/make_iut.hpp"
+#include "sim/campaign/identity.hpp"
+#include "sim/campaign/workers.hpp"
+#include "sim/cli/command.hpp"
+#include "sim/report/log.hpp"
+#include "sim/run/plans.hpp"
+
+namespace horolog {
+namespace {
+
+using Wall = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+/// After so many errors and nothing else, the fault is in the set-up and not in a seed.
+constexpr std::uint64_t most_first_errors = 3;
+
+class Campaign {
+public:
+    Campaign(const Setup& setup, const CampaignOptions& options)
+        : setup_{setup},
+          options_{options},
+          iut_{make_iut(setup)},
+          announcer_{setup, options.announcing},
+          size_{seeds_in(options.seeds, options.shard)},
+          first_{saved_failures(setup)} {
+        require_repeatable(setup.bench, options.jobs > 1);
+        // Only a search for one failure may give results for seeds that were not asked for.
+        const bool takes_all = options.stops_on_failure && options.shard.count == 1;
+        std::erase_if(first_, [&](std::uint64_t seed) { return !takes_all && !is_ours(seed); });
+        size_ = std::min(size_, UINT64_MAX / 2);
+        if (options.announcing.as_json && !options.stops_on_failure) next_ = first_.size();
+        skips_first_ = next_ == 0;
+        open_file();
+    }
+
+    int run() {
+        announce_ready();
+        const auto lose = [&](std::uint64_t task, const std::string& how) {
+            take(error_run(seed_of(task), true, "horolog: error: a worker " + how));
+        };
+        const auto hear = [&](std::uint64_t /*task*/, std::string_view line) {
+            if (!line.empty()) take(decode_run(line, {}, {}));
+        };
+        if (!stop_) {
+            work_through({tasks(), options_.jobs, [&](std::uint64_t task) { return work(task); },
+                          hear, lose, [&] { return goes_on(); }});
+        }
+        return finish();
+    }
+
+private:
+    // The tasks are the saved failures, and then all the seeds of the shard.
+    std::uint64_t tasks() const { return first_.size() + size_; }
+
+    std::uint64_t seed_of(std::uint64_t task) const {
+        if (task < first_.size()) return first_[task];
+        return options_.seeds.first + options_.shard.index - 1 +
+               (task - first_.size()) * options_.shard.count;
+    }
+
+    bool is_repeat(std::uint64_t task) const {
+        return task >= first_.size() && std::ranges::binary_search(first_, seed_of(task));
+    }
+
+    bool is_ours(std::uint64_t seed) const {
+        const auto [first, last] = options_.seeds;
+        return first <= seed && seed <= last &&
+               (seed - first) % options_.shard.count == options_.shard.index - 1;
+    }
+
+    void open_file() {
+        const std::string& path = options_.path;
+        const CampaignHeader header = campaign_header(setup_, options_.seeds, options_.shard, path);
+        refuse_overwriting(path, setup_);
+        if (std::error_code missing; options_.resumes && std::filesystem::exists(path, missing)) {
+            const CampaignHeader old = read_campaign(path, [&](CampaignRun run) {
+                if (is_ours(run.seed)) earlier_.insert_or_assign(run.seed, std::move(run));
+            });
+            if (old.fingerprint != header.fingerprint || old.iut_hash != header.iut_hash) {
+                throw InputError{
+                    {path, 1, 1},
+                    "the options, the model or the IUT have changed since this campaign",
+                    "leave out --resume to start afresh"};
+            }
+            waiting_ = earlier_;
+        }
+        try {
+            file_.emplace(path, header, earlier_);
+        } catch (const InputError& error) {
+            if (options_.keeps_file) throw;
+            log_warning(error.diagnostic());
+        }
+    }
+
+    std::string work(std::uint64_t task) const {
+        if (is_repeat(task) || earlier_.contains(seed_of(task))) return {};
+        return encode_run(run_seed(setup_, iut_, seed_of(task), options_.record), {});
+    }
+
+    void take(CampaignRun run) {
+        const bool is_cut = run.cause == to_text(Cause::interrupted);
+        if (is_cut && stop_) {
+            if (options_.record.trace.empty()) std::remove(run.trace.c_str());
+            return;
+        }
+        if (file_ && !is_cut) file_->write(run);
+        waiting_.emplace(run.seed, std::move(run));
+        announce_ready();
+    }
+
+    void announce_ready() {
+        for (; next_ < tasks() && !has_verdict_; ++next_) {
+            if (skips_first_ && is_repeat(next_)) continue;
+            const auto found = waiting_.find(seed_of(next_));
+            if (found == waiting_.end()) return;
+            announce(found->second);
+            waiting_.erase(found);
+        }
+    }
+
+    void announce(CampaignRun& run) {
+        announcer_.announce(run);
+        if (file_ && !run.shrunk.empty()) file_->write(run);
+        own_runs_ += is_ours(run.seed) && run.cause != to_text(Cause::interrupted) ? 1 : 0;
+        const CampaignSummary& sum = announcer_.summary();
+        const std::optional<std::size_t> target = setup_.coverage_target();
+        if (run.verdict == "fail" && options_.stops_on_failure) {
+            stop_ = "stopped at the first failure";
+        } else if (sum.count("error") == sum.runs() &&
+                   (sum.runs() >= most_first_errors || setup_.bench.on_wall_clock)) {
+            stop_ = "stopped, as no run could be done";
+        } else if (target && sum.coverage().size() >= *target && options_.shard.count == 1) {
+            stop_ = "stopped at the target coverage";
+        } else {
+            return;
+        }
+        has_verdict_ = true;
+    }
+
+    bool goes_on() {
+        const Wall::time_point now = Wall::now();
+        const Duration spent = now - start_;
+        if (!stop_ && options_.budget && spent >= *options_.budget)
+            stop_ = fmt::format("the budget of {} is spent", to_text(*options_.budget));
+        if (now >= next_progress_) {
+            next_progress_ = now + 100ms;
+            const std::uint64_t runs = own_runs_ + waiting_.size();
+            const double share = std::max(static_cast<double>(runs) / static_cast<double>(size_),
+                                          options_.budget ? 1.0 * spent / *options_.budget : 0.0);
+            show_progress(
+                fmt::format("{}  {}", progress_bar(share), announcer_.summary().counts()));
+        }
+        return !stop_;
+    }
+
+    int finish() {
+        for (auto& [seed, run] : waiting_) {
+            if (!has_verdict_) announce(run);
+        }
+        const CampaignSummary& sum = announcer_.summary();
+        const bool is_whole = own_runs_ == size_;
+        const bool is_cut = !is_whole && (!stop_ || sum.runs() == 0);
+        std::vector<std::string> notes;
+        if (!is_whole) {
+            notes.push_back(fmt::format("{}, after {} of {} seeds{}", stop_.value_or("interrupted"),
+                                        own_runs_, size_,
+                                        has_verdict_ ? "" : "; add --resume to go on from here"));
+        }
+        announcer_.sum_up(notes);
+        const bool has_news = sum.count("fail") + sum.count("inconclusive") > 0;
+        if (!options_.keeps_file && !has_news && (is_whole || has_verdict_)) {
+            std::remove(options_.path.c_str());
+        }
+        return worse(sum.exit_code(), is_cut ? static_cast<int>(Verdict::inconclusive) : 0);
+    }
+
+    const Setup& setup_;
+    const CampaignOptions& options_;
+    IutFactory iut_;
+    Announcer announcer_;
+    std::uint64_t size_;
+    std::vector<std::uint64_t> first_;
+    std::optional<CampaignWriter> file_;
+    /// The runs of the campaign that is resumed.
+    std::map<std::uint64_t, CampaignRun> earlier_;
+
+    /// Runs are announced in the order of their tasks, or for a program in that of their seeds.
+    std::uint64_t next_ = 0;
+    bool skips_first_ = true;
+    std::map<std::uint64_t, CampaignRun> waiting_;
+    std::uint64_t own_runs_ = 0;
+    /// Why no more runs start, and whether those that have run no longer matter.
+    std::optional<std::string> stop_;
+    bool has_verdict_ = false;
+    Wall::time_point start_ = Wall::now();
+    Wall::time_point next_progress_;
+};
+
+}  // namespace
+
+CampaignRun run_seed(const Setup& setup, const IutFactory& iut, std::uint64_t seed,
+                     RecordOptions record) {
+    if (!record.trace.empty()) {
+        std::filesystem::path path = record.trace;
+        record.trace = path.replace_filename(
+            fmt::format("{}-{}{}", path.stem().string(), seed, path.extension().string()));
+    }
+    try {
+        return to_run(RecordedRun{setup, plan_test(setup, iut, seed), std::move(record)}.finish());
+    } catch (const InputError& error) {
+        return error_run(seed, false, render(error.diagnostic(), "error"));
+    } catch (const std::system_error& error) {
+        return error_run(seed, false,
+                         render({{}, std::string{"the system refused: "} + error.what()}, "error"));
+    } catch (const std::exception& error) {
+        return error_run(seed, true,
+                         render({{}, std::string{"a bug in horolog: "} + error.what()}, "error"));
+    }
+}
+
+int run_campaign(const Setup& setup, const CampaignOptions& options) {
+    setup.require_interface();
+    return Campaign{setup, options}.run();
+}
+
+}  // namespace horolog

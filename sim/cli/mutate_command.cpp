@@ -1,0 +1,181 @@
+// The command that scores testing against faulty copies of the model.
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "engine/mutation/mutants.hpp"
+#include "sim/campaign/workers.hpp"
+#include "sim/cli/bench_flags.hpp"
+#include "sim/cli/campaign_flags.hpp"
+#include "sim/iut/model_iut.hpp"
+#include "sim/report/json_line.hpp"
+#include "sim/report/log.hpp"
+#include "sim/report/plain_text.hpp"
+#include "sim/run/plans.hpp"
+
+namespace horolog {
+namespace {
+
+struct Score {
+    enum class Fate : std::uint8_t { impossible, killed, survived, broken };
+
+    Fate fate = Fate::impossible;
+    /// Until it was killed.
+    std::uint64_t inputs = 0;
+    /// Of a survivor.
+    std::string kind;
+    std::string reason;
+
+    std::string line() const {
+        return fmt::format("{} {} {} {}", static_cast<int>(fate), inputs, kind.empty() ? "-" : kind,
+                           printable(reason));
+    }
+
+    static Score from(std::string_view line) {
+        std::istringstream words{std::string{line}};
+        Score score;
+        int fate = 0;
+        std::getline(words >> fate >> score.inputs >> score.kind >> std::ws, score.reason);
+        score.fate = static_cast<Fate>(fate);
+        return score;
+    }
+};
+using Fate = Score::Fate;
+
+class Mutation {
+public:
+    /// The model itself must pass, or a kill would mean nothing.
+    Mutation(Setup setup, SeedRange seeds)
+        : setup_{std::move(setup)}, seeds_{seeds}, model_{*setup_.specification} {
+        setup_.bench.coverage = true;
+        const Score score = test(setup_.specification, covered_);
+        setup_.bench.coverage = false;
+        if (score.fate == Fate::survived) return;
+        throw InputError{{setup_.bench.model},
+                         "the model does not pass as its own IUT: " + score.reason};
+    }
+
+    Score score(const Fault& fault) const {
+        const std::shared_ptr<const Specification> mutant = mutant_of(model_, fault);
+        if (!mutant) return {};
+        Coverage unused;
+        Score score = test(mutant, unused);
+        if (score.fate != Fate::survived) return score;
+        const Survival survival = explain_survival(model_, fault, covered_);
+        return {score.fate, score.inputs, std::string{to_text(survival.kind)}, survival.reason};
+    }
+
+private:
+    Score test(const std::shared_ptr<const Specification>& iut, Coverage& covered) const {
+        Score score{Fate::survived};
+        const auto count = [&](const Event& event) {
+            score.inputs += event.direction == Direction::input ? 1 : 0;
+        };
+        const IutFactory factory = model_iut(iut, setup_.tick(), setup_.duration());
+        try {
+            for (std::uint64_t seed = seeds_.first; !IsolatedRun::is_interrupted(); ++seed) {
+                const Ending ending =
+                    *run_unrecorded(plan_test(setup_, factory, seed), setup_.bench.watchdog, count);
+                const Outcome& outcome = ending.outcome;
+                if (outcome.verdict == Verdict::fail)
+                    return {Fate::killed, score.inputs, {}, outcome.reason};
+                if (outcome.cause == Cause::limit) return {Fate::broken, 0, {}, outcome.reason};
+                covered.add(ending.coverage);
+                if (seed == seeds_.last) break;
+            }
+        } catch (const InputError& error) {
+            return {Fate::broken, 0, {}, error.diagnostic().message};
+        }
+        return score;
+    }
+
+    Setup setup_;
+    SeedRange seeds_;
+    const Specification& model_;
+    Coverage covered_;
+};
+
+void print_scores(const Specification& model, const std::vector<Fault>& faults,
+                  const std::vector<Score>& scores, bool as_json) {
+    std::map<Fate, std::uint64_t> counts;
+    std::vector<std::string> results;
+    std::vector<std::string> survivors;
+    std::string text;
+    for (std::size_t i = 0; i < faults.size(); ++i) {
+        const Score& score = scores[i];
+        if (score.fate == Fate::impossible) continue;
+        ++counts[score.fate];
+        const std::string name = describe(model, faults[i]);
+        const std::string kind = score.fate == Fate::killed   ? "killed"
+                                 : score.fate == Fate::broken ? "broken"
+                                                              : score.kind;
+        results.push_back(JsonLine{}
+                              .text("mutant", name)
+                              .text("fate", kind)
+                              .number("inputs", score.inputs)
+                              .text("reason", score.reason)
+                              .str());
+        if (score.fate == Fate::survived) survivors.push_back(name);
+        if (score.fate != Fate::killed)
+            text += fmt::format("{}:  {}\n  {}\n", kind, printable(name), score.reason);
+    }
+    const std::uint64_t mutants = counts[Fate::killed] + counts[Fate::survived];
+    JsonLine line;
+    line.number("mutants", mutants)
+        .number("killed", counts[Fate::killed])
+        .list("survivors", survivors);
+    line.add("results", fmt::format("[{}]", fmt::join(results, ",")));
+    text += fmt::format("killed {} of {}{}\n", counts[Fate::killed], counted(mutants, "mutant"),
+                        counts[Fate::broken] == 0 ? ""
+                                                  : fmt::format(", not counting {} that cannot run",
+                                                                counts[Fate::broken]));
+    print_result(as_json ? line.str() + "\n" : text);
+}
+
+int mutate(const Arguments& arguments) {
+    Bench bench;
+    apply_target(bench, arguments.text("TARGET"));
+    bench.iuts.clear();
+    bench.links.clear();
+    bench.on_wall_clock = false;
+    const Setup setup = load_setup(std::move(bench), arguments);
+    setup.require_interface();
+    const std::size_t jobs = jobs_of(arguments);
+    catch_interrupts();
+    const Mutation mutation{setup, seeds_of(arguments).value_or(SeedRange{1, 3})};
+
+    const std::vector<Fault> faults = possible_faults(*setup.specification);
+    std::vector<Score> scores(faults.size());
+    double done = 0;
+    work_through({faults.size(), jobs,
+                  [&](std::uint64_t task) { return mutation.score(faults[task]).line(); },
+                  [&](std::uint64_t task, std::string_view line) {
+                      scores[task] = Score::from(line);
+                      show_progress(progress_bar(++done / static_cast<double>(faults.size())));
+                  },
+                  [](std::uint64_t /*task*/, const std::string& how) {
+                      throw std::logic_error{"a worker " + how};
+                  },
+                  [] { return true; }});
+    show_progress("");
+    if (IsolatedRun::is_interrupted()) {
+        log_error({{}, "interrupted"});
+        return static_cast<int>(Verdict::inconclusive);
+    }
+    print_scores(*setup.specification, faults, scores, arguments.has("--json"));
+    return 0;
+}
+
+}  // namespace
+
+Command mutate_command() {
+    std::vector<Flag> flags = seed_flags();
+    flags.insert(flags.begin(),
+                 {"TARGET", "", "A model, a bench file, or a folder with horolog.toml"});
+    return {"mutate", "Tests faulty copies of the model, and lists those that survive",
+            "horolog mutate light.xml --interface light.trn --strategy guided --seeds 1..5",
+            with_bench_flags(flags, model_flags | length_flags | tolerance_flags | tester_flags),
+            mutate};
+}
+
+}  // namespace horolog
