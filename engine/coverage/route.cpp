@@ -22,13 +22,16 @@ public:
         while (!queue_.empty() && steps_ < query_.budget) {
             const Node node = std::move(nodes_[std::get<2>(queue_.top())]);
             queue_.pop();
-            if (best_ && best_->length <= node.length) break;
+            if (best_ && best_->length.first < node.length.first) break;
             if (is_new(node)) expand(node);
         }
         return best_;
     }
 
 private:
+    /// Fewer inputs, then more worth, then fewer steps.
+    using Rank = std::tuple<int, int, int>;
+
     struct Node {
         std::vector<std::int32_t> row;
         Zone zone;
@@ -96,20 +99,30 @@ private:
         if (!node.event && !was_sent && step.symbol != no_symbol) {
             next.event = {step.symbol, {step.values.begin(), step.values.end()}};
         }
+        touches_.clear();
         query_.items.touches(semantics_.view(), node.row.data(), step, query_.done, query_.tick,
-                             query_.blur, [&](const Touch& touch) { consider(next, touch); });
+                             query_.blur, [&](const Touch& touch) { touches_.push_back(touch); });
+        // A new edge is worth more than a bound, and both at once are worth most.
+        const auto is_bound = [&](const Touch& touch) {
+            return query_.items[touch.item].kind >= CoverageItem::Kind::inside;
+        };
+        const int worth = std::ranges::all_of(touches_, is_bound) ? 0 : 2;
+        for (const Touch& touch : touches_)
+            consider(next, touch, worth + (is_bound(touch) ? 1 : 0));
         semantics_.arrive(step.target, step.resets, next.zone);
         enter(std::move(next));
     }
 
-    void consider(const Node& goal, const Touch& touch) {
-        if (best_ && best_->length < goal.length) return;
+    void consider(const Node& goal, const Touch& touch, int worth) {
+        const Rank rank{goal.length.first, -worth, goal.length.second};
+        if (best_ && best_rank_ < rank) return;
         Zone zone = goal.zone;
         if (!zone.constrain(touch.where[0]) || !zone.constrain(touch.where[1])) return;
         const Window window{from_.frontier() - Duration{zone.at(event_clock, time_clock).last()},
                             from_.frontier() + Duration{zone.at(time_clock, event_clock).last()}};
         if (window.earliest > window.latest) return;
-        ties_ = best_ && best_->length == goal.length ? ties_ + 1 : 1;
+        ties_ = best_ && best_rank_ == rank ? ties_ + 1 : 1;
+        best_rank_ = rank;
         if (!random_.one_in(ties_)) return;
         const bool opens_with_input = goal.event && is_input(goal.event->symbol);
         best_ = {touch.item, goal.length, opens_with_input ? goal.event : std::nullopt, window};
@@ -127,7 +140,9 @@ private:
     std::map<std::vector<std::int32_t>, std::vector<Zone>> seen_;
     std::size_t steps_ = 0;
     std::optional<Route> best_;
+    Rank best_rank_;
     std::uint64_t ties_ = 0;
+    std::vector<Touch> touches_;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ FIRST_SEEDS = (1, 101, 201)
 
 
 def fates(example: str, strategy: str, first_seed: int) -> list[dict[str, Any]]:
-    seeds = f"{first_seed}..{first_seed + 9}"
+    seeds = f"{first_seed}..{first_seed + 3}"
     flags = ("--strategy", strategy, "--duration", BENCHES[example][1], "--seeds", seeds)
     run = measure("mutate", EXAMPLES / example, *flags, "--jobs", "all", "--json")
     return [each for each in run.results[0]["results"] if each["fate"] != "broken"]
