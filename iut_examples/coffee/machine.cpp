@@ -17,7 +17,7 @@ public:
 
 private:
     void brew() {
-        if (++cups_ == 20 && fault_ == "silent") return;
+        if (++cups_ == 3 && fault_ == "silent") return;
         // The water heats from the moment of payment, and not always at the same rate.
         const auto heated = port_.now() - paid_at_;
         if (heated > 50s || (heated >= 30s && port_.random().one_in(2))) {

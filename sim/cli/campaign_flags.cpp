@@ -60,7 +60,7 @@ std::vector<std::string> shard_command(const Arguments& arguments) {
     std::vector<std::string> words{std::filesystem::read_symlink("/proc/self/exe"), "test"};
     for (const auto& [flag, values] : arguments.values) {
         if (flag == "TARGET") {
-            words.push_back(std::filesystem::absolute(values.back()));
+            words.push_back(values.back());
         } else if (std::ranges::count(arguments.switches, flag) > 0) {
             if (flag != "--slurm") words.push_back(flag);
         } else if (std::ranges::count(submitter_flags, flag) == 0) {

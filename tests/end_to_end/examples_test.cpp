@@ -1,34 +1,16 @@
 // Every bench under iut_examples: the correct ones never fail, and the faulty ones are caught.
 #include <boost/test/unit_test.hpp>
 #include <fstream>
-#include <set>
 
-#include "tests/end_to_end/needs.hpp"
+#include "tests/end_to_end/examples.hpp"
 
 namespace horolog::testing {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The benches name their libraries by a path through build/, which may be elsewhere.
-class Examples : public Scratch {
+class Examples : public ExampleFolder {
 public:
-    Examples() {
-        fs::copy(source_dir() / "iut_examples", folder() / "iut_examples",
-                 fs::copy_options::recursive);
-        fs::create_directory_symlink(build_dir(), folder() / "build");
-    }
-
-    /// Those in the subfolder `kind` of any example.
-    std::set<fs::path> benches(const std::string& kind) const {
-        std::set<fs::path> found;
-        for (const auto& entry : fs::recursive_directory_iterator{folder() / "iut_examples"}) {
-            if (entry.path().parent_path().filename() == kind) found.insert(entry.path());
-        }
-        BOOST_TEST_REQUIRE(!found.empty());
-        return found;
-    }
-
     void expect_passes(const std::string& bench, std::size_t seeds,
                        const std::string& flags = "") const {
         const Run run = shell("horolog test '" + bench + "' --json --jobs 2 --seeds 1.." +
@@ -45,7 +27,8 @@ public:
 
     /// The failure must replay.
     Record expect_failure(const fs::path& bench) const {
-        Record failed = horolog({"test", bench, "--json", "--seed", "1"}).record();
+        Record failed =
+            horolog({"test", bench, "--json", "--seed", "1", "--shrink", "0s"}).record();
         BOOST_TEST_REQUIRE(failed.at("verdict") == "fail", bench << ": " << failed.at("reason"));
         const Record again = horolog({"replay", failed.at("trace"), "--json"}).record();
         for (const char* key : {"verdict", "digest", "reason"})

@@ -3,7 +3,7 @@
 #include <boost/test/unit_test.hpp>
 #include <fstream>
 
-#include "tests/end_to_end/command.hpp"
+#include "tests/end_to_end/examples.hpp"
 
 namespace horolog::testing {
 namespace {
@@ -46,10 +46,7 @@ BOOST_AUTO_TEST_CASE(the_commands_in_the_manual_print_what_it_shows) {
     pages.insert(pages.end(), fs::directory_iterator{source_dir() / "docs"}, {});
     std::size_t commands = 0;
     for (const fs::path& page : pages) {
-        const Scratch scratch;
-        fs::copy(source_dir() / "iut_examples", scratch.folder() / "iut_examples",
-                 fs::copy_options::recursive);
-        fs::create_directory_symlink(build_dir(), scratch.folder() / "build");
+        const ExampleFolder scratch;
         fs::create_directory_symlink(source_dir() / "include", scratch.folder() / "include");
         for (const Shown& shown : read_console_blocks(page)) {
             ++commands;
