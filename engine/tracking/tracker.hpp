@@ -43,6 +43,7 @@ public:
 
     Semantics& semantics() const { return *semantics_; }
     Instant frontier() const { return frontier_; }
+    const StateSet& states() const { return states_; }
     const std::vector<Pending>& pending() const { return pending_; }
     const StateSet& states() const { return states_; }
     /// For states that differ only in their view's extension. Gives the old ones back.

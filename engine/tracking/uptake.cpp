@@ -64,6 +64,13 @@ bool Uptake::is_ready_at(Tracker& tracker, const Action& input, Instant at, bool
     });
 }
 
+bool Uptake::is_ready_within(Tracker& tracker, const Action& input, Window window) {
+    tracker.slice(window, slice_);
+    return all_can_take(input, [&](State state) {
+        return tracker.has_taken_all(state) && !is_mid_sequence(state);
+    });
+}
+
 bool Uptake::is_ready_throughout(Tracker tracker, const Action& input, Instant silent,
                                  Window window) {
     if (tracker.wait(silent)) return false;

@@ -19,6 +19,9 @@ public:
     /// One that comes `first` in its instant does not find the IUT in an atomic sequence.
     bool is_ready_at(Tracker& tracker, const Action& input, Instant at, bool first = false);
 
+    /// As above for an input that follows all outputs, at any time within `window`.
+    bool is_ready_within(Tracker& tracker, const Action& input, Window window);
+
     /// As above for an input that arrives within `window`, whatever outputs it overtakes. Silence
     /// is known to last only until `silent`.
     bool is_ready_throughout(Tracker tracker, const Action& input, Instant silent, Window window);
