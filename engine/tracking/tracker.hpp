@@ -45,7 +45,6 @@ public:
     Instant frontier() const { return frontier_; }
     const StateSet& states() const { return states_; }
     const std::vector<Pending>& pending() const { return pending_; }
-    const StateSet& states() const { return states_; }
     /// For states that differ only in their view's extension. Gives the old ones back.
     void swap_states(StateSet& states) {
         std::swap(states_, states);

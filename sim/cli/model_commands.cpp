@@ -11,6 +11,7 @@
 #include "sim/run/check.hpp"
 #include "sim/run/recorded_run.hpp"
 #include "sim/run/simulation.hpp"
+#include "sim/trace/trace_reader.hpp"
 
 namespace horolog {
 namespace {

@@ -11,7 +11,7 @@ namespace horolog {
 namespace {
 
 /// An undeclared output is the IUT's fault, but an undeclared input is a fault of the trace.
-void require_declared(const Alphabet& alphabet, const Event& input, const TraceReader& trace) {
+void require_declared(const Alphabet& alphabet, const Event& input, const TraceSource& trace) {
     const SymbolId symbol = alphabet.find(input.name, Direction::input);
     if (symbol == no_symbol) {
         throw InputError{trace.where(), fmt::format("'{}' is not a declared input", input.name),
@@ -25,7 +25,7 @@ void require_declared(const Alphabet& alphabet, const Event& input, const TraceR
 
 }  // namespace
 
-Result check_trace(const Setup& setup, TraceReader& trace) {
+Result check_trace(const Setup& setup, TraceSource& trace) {
     setup.require_interface();
     Result result{.subject = trace.where().file,
                   .approximations = setup.approximations(),

@@ -3,12 +3,12 @@
 
 #include "sim/bench/setup.hpp"
 #include "sim/report/result.hpp"
-#include "sim/trace/trace_reader.hpp"
+#include "sim/trace/trace.hpp"
 
 namespace horolog {
 
 /// Passes exactly when some run of the model explains the trace up to its end. A bad line throws
 /// InputError, even after the verdict.
-Result check_trace(const Setup& setup, TraceReader& trace);
+Result check_trace(const Setup& setup, TraceSource& trace);
 
 }  // namespace horolog

@@ -32,4 +32,24 @@ struct TraceEnd {
     Slack slack;
 };
 
+/// A recorded trace, in any format. Bad input throws InputError.
+class TraceSource {
+public:
+    virtual ~TraceSource() = default;
+
+    /// Empty if the trace has none.
+    virtual const TraceHeader& header() const = 0;
+
+    /// Null after the last one. Valid until the next call.
+    virtual const Event* next() = 0;
+
+    /// The line that was read last.
+    virtual SourceLocation where() const = 0;
+
+    /// After the last event. Unless the trace says otherwise, it ends at that event.
+    virtual const TraceEnd& end() const = 0;
+    /// After the last event: set if the file stops in the middle of a line.
+    virtual std::optional<Diagnostic> warning() const { return std::nullopt; }
+};
+
 }  // namespace horolog

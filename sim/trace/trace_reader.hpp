@@ -13,24 +13,16 @@ namespace horolog {
 /// A header's `bench`, from valid JSON.
 Setting parse_setting(std::string_view json, const SourceLocation& where);
 
-class TraceReader {
+class TraceReader final : public TraceSource {
 public:
     explicit TraceReader(std::string path);
-    ~TraceReader();
+    ~TraceReader() override;
 
-    /// Empty if the trace has none.
-    const TraceHeader& header() const { return header_; }
-
-    /// Null after the last one. Valid until the next call.
-    const Event* next();
-
-    /// The line that was read last.
-    SourceLocation where() const { return {path_, line_number_, 1}; }
-
-    /// After the last event. Without an end line, the trace ends at that event.
-    const TraceEnd& end() const { return end_; }
-    /// After the last event: set if the file stops in the middle of a line.
-    const std::optional<Diagnostic>& warning() const { return warning_; }
+    const TraceHeader& header() const override { return header_; }
+    const Event* next() override;
+    SourceLocation where() const override { return {path_, line_number_, 1}; }
+    const TraceEnd& end() const override { return end_; }
+    std::optional<Diagnostic> warning() const override { return warning_; }
 
 private:
     class Line;
