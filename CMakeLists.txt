@@ -32,6 +32,11 @@ target_include_directories(horolog_program PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(horolog_program PRIVATE horolog)
 set_target_properties(horolog_program PROPERTIES OUTPUT_NAME horolog)
 
+# The names under which TRON's scripts run it, and its embedding programs link it.
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+file(CREATE_LINK horolog ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tron SYMBOLIC)
+file(CREATE_LINK libhorolog.so ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libtron.so SYMBOLIC)
+
 if(HOROLOG_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -2,11 +2,13 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 
 #include "engine/zones/limit_reached.hpp"
 #include "models/source/input_error.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/report/log.hpp"
+#include "sim/tron/command.hpp"
 
 namespace horolog {
 namespace {
@@ -49,6 +51,8 @@ int dispatch(std::vector<std::string> words, std::optional<int>& failure_code) {
         declare(program, command);
         names.push_back(command.name);
     }
+    names.emplace_back("tron");
+    program.add_subcommand("tron", "Takes UPPAAL TRON's command line; see horolog tron -h");
     const auto command = std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
     if (command == commands.end() && (words.empty() || !words[0].starts_with('-'))) {
         throw InputError{
@@ -89,6 +93,12 @@ int dispatch(std::vector<std::string> words, std::optional<int>& failure_code) {
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
+    if (argc > 0 && std::filesystem::path{argv[0]}.filename() == "tron") {
+        return tron::run_command({argv + 1, argv + argc});
+    }
+    if (argc > 1 && argv[1] == std::string_view{"tron"}) {
+        return tron::run_command({argv + 2, argv + argc});
+    }
     std::optional<int> failure_code;
     try {
         return dispatch({argv + 1, argv + argc}, failure_code);

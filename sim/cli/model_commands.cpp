@@ -12,6 +12,7 @@
 #include "sim/run/recorded_run.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/trace/trace_reader.hpp"
+#include "sim/tron/script/recorded_script.hpp"
 
 namespace horolog {
 namespace {
@@ -31,7 +32,11 @@ int check(const Arguments& arguments) {
         // A bad trace does not keep the others from being judged, but a bad model does.
         bool model_is_loading = false;
         try {
-            TraceReader trace{path};
+            std::optional<tron::RecordedScript> script;
+            std::optional<TraceReader> lines;
+            TraceSource& trace = tron::is_tron_trace(path)
+                                     ? static_cast<TraceSource&>(script.emplace(path))
+                                     : lines.emplace(path);
             Bench bench;
             apply(bench, trace.header().bench, {}, UnknownKeys::ignore);
             const std::string wanted = JsonLine{}.tree("", trace.header().bench).str();
@@ -41,6 +46,7 @@ int check(const Arguments& arguments) {
                 model_is_loading = false;
                 loaded = wanted;
             }
+            if (script) script->read_as(*setup->specification);
             code = worse(code, print(check_trace(*setup, trace), arguments));
         } catch (const InputError& error) {
             if (model_is_loading) throw;
@@ -96,7 +102,7 @@ Command check_command() {
     return {
         "check", "Judges recorded traces, with no IUT",
         "horolog check light.xml device.jsonl --interface light.trn",
-        with_bench_flags({model_argument, {"TRACE", "", "Traces, with or without a header", true}},
+        with_bench_flags({model_argument, {"TRACE", "", "Traces, with or without a header, or TRON's", true}},
                          model_flags | length_flags | tolerance_flags),
         check};
 }
