@@ -50,3 +50,8 @@ add_subdirectory(programs/fixtures)
 horolog_tests(live live nlohmann_json::nlohmann_json)
 target_sources(live_tests PRIVATE end_to_end/command.cpp)
 add_dependencies(live_tests horolog_program iut_examples)
+
+horolog_tests(tron tron nlohmann_json::nlohmann_json)
+target_sources(tron_tests PRIVATE end_to_end/command.cpp)
+add_dependencies(tron_tests horolog_program)
+add_subdirectory(tron/fixtures)
