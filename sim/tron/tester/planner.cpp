@@ -78,8 +78,10 @@ void Planner::choose(const Offers& offers, Instant now) {
     const Kind kind = rules_.strategy.kind;
     for (int draw = 0; draw < most_draws; ++draw) {
         const Offer& offer = draw_offer(offers, now);
-        // Letting a window pass is the only way to see a time-out that follows it.
-        const bool may_pass = !offers.binds_tester && offers.last_output > offer.window.latest;
+        // Letting a window pass is the only way to see a time-out that follows it. But one that
+        // lasts no time is urgent, at least in some states.
+        const bool may_pass = !offers.binds_tester && offers.last_output > offer.window.latest &&
+                              offer.window.latest - offer.window.earliest >= unit_;
         if (may_pass && (kind == Kind::random || kind == Kind::bounded) && random_.one_in(4)) {
             plan_ = {std::max(round_up(offer.window.latest + tick, unit_), now + tick)};
             return;
