@@ -51,6 +51,11 @@ public:
     /// network lacks, and for a channel declared in two ways.
     Alphabet(const Network& network, const Interface& interface);
 
+    /// Gives every channel this direction. Values are still read where they were before.
+    void turn_all(Direction direction) {
+        for (Symbol& symbol : symbols_) symbol.direction = direction;
+    }
+
     const std::vector<Symbol>& symbols() const { return symbols_; }
     const Symbol& operator[](SymbolId symbol) const { return symbols_[symbol]; }
     SymbolId of_channel(ChannelId channel) const { return by_channel_[channel]; }

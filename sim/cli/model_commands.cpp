@@ -99,12 +99,12 @@ int lint(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-    return {
-        "check", "Judges recorded traces, with no IUT",
-        "horolog check light.xml device.jsonl --interface light.trn",
-        with_bench_flags({model_argument, {"TRACE", "", "Traces, with or without a header, or TRON's", true}},
-                         model_flags | length_flags | tolerance_flags),
-        check};
+    return {"check", "Judges recorded traces, with no IUT",
+            "horolog check light.xml device.jsonl --interface light.trn",
+            with_bench_flags({model_argument,
+                              {"TRACE", "", "Traces, with or without a header, or TRON's", true}},
+                             model_flags | length_flags | tolerance_flags),
+            check};
 }
 
 Command simulate_command() {

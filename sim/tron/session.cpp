@@ -26,6 +26,12 @@ Duration length_of(std::int64_t units, Duration unit) {
     return std::min(units, longest_time / unit) * unit;
 }
 
+/// How long to listen for an overdue output: the model's largest bound.
+Duration grace_of(const Specification& specification) {
+    const std::vector<std::int64_t>& bounds = specification.network.clock_constants;
+    return length_of(bounds.empty() ? 1 : bounds.back(), specification.unit);
+}
+
 void protect_inputs(const Options& options) {
     std::vector<std::string> inputs = options.adapter_arguments;
     inputs.insert(inputs.end(), {options.model, options.adapter, "/dev/stdin"});
@@ -41,7 +47,8 @@ void protect_inputs(const Options& options) {
     }
 }
 
-Specification specify(const Network& network, const Preamble& preamble) {
+Specification specify(const Network& network, const Preamble& preamble,
+                      std::optional<Direction> only_direction) {
     if (*preamble.timeout > longest_time / *preamble.unit) {
         throw InputError{
             {},
@@ -49,6 +56,10 @@ Specification specify(const Network& network, const Preamble& preamble) {
                         to_text(*preamble.unit), to_text(longest_time))};
     }
     Specification specification{network, preamble.interface, *preamble.unit};
+    if (only_direction) {
+        specification.alphabet.turn_all(*only_direction);
+        specification.partition = partition(specification.network, specification.alphabet);
+    }
     Semantics{specification, Scope::whole}.initial_set();
     return specification;
 }
@@ -90,12 +101,14 @@ TesterOptions tester_options(const Options& options, const Preamble& preamble,
 }  // namespace
 
 Verdict run_test(const Options& options) {
+    const bool is_script = options.adapter == "TraceAdapter";
+    // The next file to be opened would take its place.
+    if (is_script && ::fcntl(STDIN_FILENO, F_GETFD) < 0) throw InputError{{}, "stdin is closed"};
     protect_inputs(options);
     const Network network = read_uppaal_file(options.model);
     Logs logs{options};
 
     // A script runs on the kernel, so it has no threads to share a private clock with.
-    const bool is_script = options.adapter == "TraceAdapter";
     const bool is_alone = is_script && options.clock.kind == ClockChoice::Kind::own;
     const ClockMembership membership{is_alone ? ClockChoice{} : options.clock, options.patience};
     const std::shared_ptr<SharedClock>& clock = membership.clock();
@@ -108,7 +121,7 @@ Verdict run_test(const Options& options) {
     const Preamble preamble = adapter->configure(network);
     const Specification specification = [&] {
         try {
-            return specify(network, preamble);
+            return specify(network, preamble, adapter->only_direction());
         } catch (const InputError& error) {
             adapter->refuse(error.diagnostic().message);
             throw;
@@ -133,9 +146,7 @@ Verdict run_test(const Options& options) {
                 std::unique_ptr<Iut> iut = adapter->make_iut(context, specification);
                 return clock ? follow_clock(std::move(iut), context, *mailbox) : std::move(iut);
             },
-        .grace = std::max(
-            round_down(Instant{default_duration(specification) / 1000}, tick).time_since_epoch(),
-            specification.unit),
+        .grace = grace_of(specification),
         .tolerance = {options.uncertainty.input(), options.uncertainty.output()},
         .on_wall_clock = on_wall_clock};
     const Interruption interruption;

@@ -46,6 +46,7 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_honoured_is_refused_by_name) {
              {"other.xml", "unexpected argument 'other.xml'"},
              {"-- -x", "TraceAdapter does not take '-x'"},
              {"-I SocketAdapter", "SocketAdapter takes"},
+             {"<&-", "stdin is closed"},
              {"-I main", "-I main needs"},
              {"-I nothing.so", "cannot load the adapter"},
              {"-D lamp.xta", "would overwrite"},
@@ -88,6 +89,17 @@ BOOST_AUTO_TEST_CASE(the_driver_log_replays_to_the_same_verdict) {
                                    "delay @[0,0];\noutput press("));
     EXPECT_RUN(shell(replay), 2, "missing: it was due by 6");
     EXPECT_RUN(horolog({"check", "lamp.xta", "driver"}), 1, "is missing: it was due by 60 ms");
+}
+
+BOOST_AUTO_TEST_CASE(a_value_that_the_receiver_fills_in_replays_too) {
+    const std::string model = two_sides(
+        "state S; init S; trans S -> S { sync i?; }, S -> S { sync a!; };",
+        "state S, T; init S; trans S -> T { sync i!; }, T -> T { sync a?; assign v = 7; };");
+    write("v.trn", "input i(); output a(v); precision 1000; timeout 100;");
+    EXPECT_RUN(play(model, "input i(); output a(7);", "-P eager -D driver -- v.trn"), 0,
+               "1 output");
+    EXPECT_RUN(play(model, read("driver"), "-- -m"), 0, "2 outputs");
+    EXPECT_RUN(play(model, "input i(); output a(0);", "-P eager -- v.trn"), 2, "is not allowed");
 }
 
 BOOST_AUTO_TEST_CASE(a_seed_gives_the_same_run) {

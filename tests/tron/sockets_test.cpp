@@ -46,14 +46,15 @@ BOOST_FIXTURE_TEST_SUITE(sockets, Sockets)
 
 BOOST_AUTO_TEST_CASE(an_adapter_and_a_thread_exchange_the_documented_bytes) {
     Background run = tester("-Q 0");
-    Wire thread{run.port("the clock's threads")};
+    // By then the tester has taken the first two ids.
+    const Wire adapter{run.port("the adapter")};
+    const Wire thread{run.port("the clock's threads")};
     thread.send_bytewise("01 74");
     thread.expect("03", "00 00 00 03");
     thread.expect("07", "00 00 00 04");
     thread.expect("05 00 00 00 03", ok);
     thread.send_bytewise("0b 00 00 00 04 00 00 00 03 00 00 00 01 00 07 a1 20");
 
-    const Wire adapter{run.port("the adapter")};
     adapter.expect("01 04 6e 6f 70 65", "ff ff ff fe");
     adapter.expect("7f ff ff ff fe", "37 74 68 65");
     adapter.read(0x37 - 3);

@@ -11,6 +11,8 @@
 namespace horolog::testing {
 namespace {
 
+using namespace std::chrono_literals;
+
 const std::string listener = "state S; init S; trans S -> S { sync a?; }, S -> S { sync b?; };";
 const std::string receiver = "state S; init S; trans S -> S { sync i?; }, S -> S { sync a!; };";
 
@@ -126,6 +128,34 @@ BOOST_AUTO_TEST_CASE(an_output_is_wrong_or_refused) {
     EXPECT_RUN(play(two_sides(receiver, "state S; init S; trans S -> S { guard y > 5; sync a?; };"),
                     "delay 3.0; output a();"),
                3, "the environment refuses output 'a'");
+}
+
+BOOST_AUTO_TEST_CASE(an_input_that_was_held_up_is_not_held_against_the_iut) {
+    // The input is due by 5, and its answer takes at most 1.
+    const Specification specification{
+        read_uppaal_text(
+            two_sides(
+                "state S, T {x <= 1}; init S; trans S -> T { sync i?; assign x = 0; }, "
+                "T -> S { sync a!; };",
+                "state S {y <= 5}, T; init S; trans S -> T { sync i!; }, T -> T { sync a?; };"),
+            "m.xta"),
+        {{{"i"}}, {{"a"}}},
+        1ms};
+    const auto verdict = [&](Duration stall, Duration answer) {
+        tron::Referee referee{specification, {}, {}, true};
+        referee.silence(Instant{2500us}, {});
+        referee.input({Instant{2500us}, Direction::input, "i"}, Instant{5ms});
+        Slack slack;
+        slack.stall = stall;
+        referee.silence(Instant{answer}, slack);
+        referee.output({Instant{answer}, Direction::output, "a"});
+        return referee.outcome() ? referee.outcome()->verdict : Verdict::pass;
+    };
+    BOOST_TEST(verdict(400us, 3900us) == Verdict::pass);
+    BOOST_TEST(verdict(400us, 4100us) == Verdict::fail);
+    BOOST_TEST(verdict(600us, 4100us) == Verdict::pass);
+    BOOST_TEST(verdict(2ms, 8ms) == Verdict::fail);
+    BOOST_TEST(verdict(5ms, 8ms) == Verdict::inconclusive);
 }
 
 BOOST_AUTO_TEST_CASE(a_missed_deadline_depends_on_who_could_have_acted) {

@@ -19,6 +19,9 @@ public:
     /// Gives a preamble with a unit and a timeout. Throws InputError.
     virtual Preamble configure(const Network& network) = 0;
 
+    /// Set if every channel is to have that direction, however it was declared.
+    virtual std::optional<Direction> only_direction() const { return std::nullopt; }
+
     /// The test cannot start after all.
     virtual void refuse(const std::string& /*reason*/) {}
 

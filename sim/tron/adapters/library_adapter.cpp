@@ -157,9 +157,10 @@ public:
     ~LibraryAdapter() override {
         mailbox_->close();
         const SharedClock* clock = mailbox_->clock();
-        if (adapter_ == nullptr || (clock != nullptr && clock->is_given_up())) return;
+        if (adapter_ == nullptr) return;
         // It may join, with pthread_join, threads that need time to pass before they end.
         tron_thread_deactivate();
+        if (clock != nullptr && clock->is_given_up()) return;
         reinterpret_cast<void (*)(TestAdapter*)>(entry_points_.destroy)(adapter_);
         tron_thread_activate();
     }

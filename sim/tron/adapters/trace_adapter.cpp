@@ -167,12 +167,12 @@ public:
                 {file_},
                 fmt::format("the preamble has no '{}'", preamble.unit ? "timeout" : "precision")};
         }
-        if (script_.mode == Mode::test) return preamble;
-        auto& [inputs, outputs] = preamble.interface;
-        inputs.insert(inputs.end(), outputs.begin(), outputs.end());
-        outputs.clear();
-        if (script_.mode == Mode::monitor) std::swap(inputs, outputs);
         return preamble;
+    }
+
+    std::optional<Direction> only_direction() const override {
+        if (script_.mode == Mode::test) return std::nullopt;
+        return script_.mode == Mode::monitor ? Direction::output : Direction::input;
     }
 
     std::unique_ptr<Iut> make_iut(const IutContext& context,

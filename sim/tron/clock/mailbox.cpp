@@ -101,7 +101,7 @@ bool Mailbox::await_once(Duration until, std::size_t known) {
 }
 
 Duration Mailbox::await(Duration until) {
-    for (std::size_t known = 0;;) {
+    for (std::size_t known = 0, idle_wakes = 0;;) {
         const bool was_woken = await_once(until, known);
         const Duration now = clock_->own().now();
         if (!was_woken && now < until) {
@@ -109,7 +109,10 @@ Duration Mailbox::await(Duration until) {
         }
         const std::lock_guard lock{mutex_};
         if (!was_woken || is_closed_) return now;
-        known = letters_.size();
+        idle_wakes = std::exchange(known, letters_.size()) == letters_.size() ? idle_wakes + 1 : 0;
+        if (idle_wakes > most_letters) {
+            throw Trouble{Kind::error, "the clock keeps waking the tester for nothing"};
+        }
         if (known > 0) until = now;
     }
 }
