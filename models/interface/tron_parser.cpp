@@ -109,7 +109,7 @@ void TronParser::refuse(std::string_view expected) const {
 void TronParser::skip_space() {
     advance(text_.find_first_not_of(" \t\r\n"));
     while (text_.starts_with("//")) {
-        advance(text_.find('\n'));
+        advance(text_.find_first_of("\r\n"));
         advance(text_.find_first_not_of(" \t\r\n"));
     }
 }

@@ -42,7 +42,7 @@ system Env, Iut;)";
         "precision 1000; timeout 50;\r\n";
     EXPECT_RUN(play(model, preamble + "input go[1](3); output go[0](-7), go[1](1);", "-v 2"), 0,
                "Output go[0](-7) at 3\n");
-    EXPECT_RUN(play(model, preamble + "output go[0](7);", ""), 2, "is not allowed");
+    EXPECT_RUN(play(model, preamble + "// old Mac\routput go[0](7);", ""), 2, "is not allowed");
 }
 
 BOOST_AUTO_TEST_CASE(an_endless_script_is_read_as_far_as_the_test_goes) {

@@ -60,7 +60,7 @@ void ScriptReader::scan(char letter) {
         in_comment_ = true;
         statement_.pop_back();
     }
-    in_comment_ &= letter != '\n';
+    in_comment_ &= letter != '\n' && letter != '\r';
     previous_ = letter;
 
     const bool is_space = std::isspace(static_cast<unsigned char>(letter)) != 0;
