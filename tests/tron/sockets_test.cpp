@@ -200,13 +200,14 @@ BOOST_AUTO_TEST_CASE(a_broken_clock_request_is_an_error) {
 
 BOOST_AUTO_TEST_CASE(a_broken_clock_of_another_is_an_error) {
     write("script", "input ; output ; precision 1; timeout 9; delay 5;");
+    const std::string timed_out_at_zero = ok + " 00 00 00 41 " + repeated(ok, 3);
     const std::string objects = "00 00 00 01 00 00 00 02 " + repeated(ok, 2);
     for (const auto& [bytes, closes, message] :
          Mistakes{{"", true, "the clock has closed the connection"},
                   {"00 00", false, "the clock stopped in the middle of a reply"},
                   {"", false, "the clock has not replied within 400 ms"},
                   {objects + "00 00 00 63", false, "the clock gave the unexpected reply 99"},
-                  {objects + repeated(ok + " 00 00 00 41 " + repeated(ok, 3), 2), false,
+                  {objects + repeated(timed_out_at_zero, 2), false,
                    "timed a wait out before its deadline"}}) {
         const Listener clock;
         Background run{*this,
