@@ -5,10 +5,12 @@ import sys
 
 from measure import EXAMPLES, measure, report
 
+CAMPAIGNS = [("light", "1min", 2000), ("dimmer", "10min", 300), ("light/c.toml", "1h", 60)]
+
 
 def main() -> int:
     met = []
-    for bench, duration, runs in [("light", "1min", 2000), ("dimmer", "10min", 300), ("light/c.toml", "1h", 60)]:
+    for bench, duration, runs in CAMPAIGNS:
         test = ("test", EXAMPLES / bench, "--seeds", f"1..{runs}", "--duration", duration)
         one, two = (
             runs / min(measure(*test, "--jobs", jobs).wall_s for _ in range(3)) for jobs in (1, 2)

@@ -53,7 +53,8 @@ def main() -> int:
     report("kills", ", ".join(f"{name} {count}" for name, count in kills.items()))
     ratio = inputs["guided"] / inputs["uniform"]
     report("inputs of edges to those of uniform", f"{inputs['edges'] / inputs['uniform']:.2f}")
-    return 0 if report("inputs of guided to those of uniform", f"{ratio:.2f}", ratio <= 1 / 3) else 1
+    met = report("inputs of guided to those of uniform", f"{ratio:.2f}", ratio <= 1 / 3)
+    return 0 if met else 1
 
 
 if __name__ == "__main__":
