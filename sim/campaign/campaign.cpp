@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sim/cli/command.hpp"
 #include "sim/report/json_line.hpp"
 #include "sim/report/plain_text.hpp"
@@ -11,6 +13,17 @@ namespace {
 
 std::string key_of(const CampaignRun& run) {
     return run.verdict + " " + cause_key(run.cause, run.reason);
+}
+
+/// Leaves out each word that holds a digit.
+std::string without_numbers(std::string_view text) {
+    std::string rest;
+    while (!text.empty()) {
+        const std::string_view word = text.substr(0, text.find(' ', 1));
+        if (word.find_first_of("0123456789") == std::string_view::npos) rest += word;
+        text.remove_prefix(word.size());
+    }
+    return rest;
 }
 
 }  // namespace
@@ -52,7 +65,13 @@ CampaignRun error_run(std::uint64_t seed, bool is_bug, const std::string& text) 
 std::string cause_key(std::string_view cause, std::string_view reason) {
     // Whether an output is late or missing depends on how long the run listened.
     std::string key{cause == "late" ? "missing" : cause};
-    if (cause == "crash" || cause == "thread-deadlock") return key.append(" ").append(reason);
+    // The numbers of threads, and those in an exception's message, change with the inputs.
+    if (cause == "thread-deadlock") return key + " " + without_numbers(reason);
+    if (cause == "crash") {
+        const std::size_t message = std::min(reason.find(": "), reason.size());
+        return fmt::format("{} {}{}", key, reason.substr(0, message),
+                           without_numbers(reason.substr(message)));
+    }
     const std::size_t quote = reason.find('\'');
     if (quote == std::string_view::npos) return key;
     const std::size_t end = reason.find_first_of("'([ ", quote + 1);

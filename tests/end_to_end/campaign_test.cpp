@@ -35,6 +35,12 @@ BOOST_AUTO_TEST_CASE(groups_failures_by_cause_and_shrinks_one_of_each) {
     BOOST_TEST(cause_key("late", "output 'level(3)' is late: it came at 2 s") ==
                cause_key("missing", "output 'level(7)' is missing: it was due by 9 s"));
     BOOST_TEST(cause_key("wrong", "output 'a'") != cause_key("early", "output 'a'"));
+    BOOST_TEST(cause_key("crash", "the IUT threw: no slot 17 at 0x7fab") ==
+               cause_key("crash", "the IUT threw: no slot -2 at 0x7c10"));
+    BOOST_TEST(cause_key("crash", "the IUT threw: no slot") !=
+               cause_key("crash", "the IUT threw: no room"));
+    BOOST_TEST(cause_key("crash", "sh exited with code 1") !=
+               cause_key("crash", "sh exited with code 2"));
 }
 
 BOOST_AUTO_TEST_CASE(stops_at_the_first_failure_and_tries_it_first_next_time) {
