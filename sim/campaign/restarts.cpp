@@ -15,6 +15,7 @@ int run_with_restarts(const Setup& setup, const CampaignOptions& options,
     constexpr int most_failures = 1000;
     setup.require_interface();
     require_repeatable(setup.bench, false);
+    if (options.keeps_file) refuse_overwriting(options.path, setup);
     Announcer announcer{setup, options.announcing};
     std::map<std::uint64_t, CampaignRun> legs;
     std::vector<std::string> notes;
@@ -41,7 +42,6 @@ int run_with_restarts(const Setup& setup, const CampaignOptions& options,
     }
     announcer.sum_up(notes);
     if (options.keeps_file) {
-        refuse_overwriting(options.path, setup);
         const SeedRange seeds{legs.begin()->first, legs.rbegin()->first};
         const CampaignWriter file{options.path, campaign_header(setup, seeds, {}, options.path),
                                   legs};

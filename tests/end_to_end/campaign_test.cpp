@@ -147,6 +147,7 @@ BOOST_AUTO_TEST_CASE(restarts_the_iut_and_carries_on) {
     BOOST_TEST(run("replay --json " + third.at("trace")).record().at("digest") ==
                third.at("digest"));
     BOOST_TEST(run("test iut_examples/light --restart-every 25min").out.starts_with("3 passed"));
+    BOOST_TEST(run(flaky + "--restart --campaign iut_examples/light/model.xml").out.empty());
 }
 
 BOOST_AUTO_TEST_CASE(refuses_flags_that_make_no_sense) {
