@@ -16,11 +16,39 @@
 namespace horolog {
 namespace {
 
+namespace fs = std::filesystem;
 using Wall = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 /// After so many errors and nothing else, the fault is in the set-up and not in a seed.
 constexpr std::uint64_t most_first_errors = 3;
+
+/// A copy of a saved failure, whose trace a new run of its seed replaces.
+class Backup {
+public:
+    explicit Backup(const std::string& trace) : trace_{trace}, copy_{trace + ".saved"} {
+        fs::copy_file(trace_, copy_, fs::copy_options::overwrite_existing, error_);
+    }
+    ~Backup() { fs::remove(copy_, error_); }
+    Backup(const Backup&) = delete;
+    Backup& operator=(const Backup&) = delete;
+
+    void restore() {
+        if (!error_) fs::rename(copy_, trace_, error_);
+    }
+
+private:
+    fs::path trace_;
+    fs::path copy_;
+    std::error_code error_;
+};
+
+bool is_cut(const CampaignRun& run) { return run.cause == to_text(Cause::interrupted); }
+
+bool holds(SeedRange seeds, Shard shard, std::uint64_t seed) {
+    return seeds.first <= seed && seed <= seeds.last &&
+           (seed - seeds.first) % shard.count == shard.index - 1;
+}
 
 class Campaign {
 public:
@@ -70,28 +98,37 @@ private:
         return task >= first_.size() && std::ranges::binary_search(first_, seed_of(task));
     }
 
-    bool is_ours(std::uint64_t seed) const {
-        const auto [first, last] = options_.seeds;
-        return first <= seed && seed <= last &&
-               (seed - first) % options_.shard.count == options_.shard.index - 1;
+    bool is_ours(std::uint64_t seed) const { return holds(options_.seeds, options_.shard, seed); }
+
+    void resume(const CampaignHeader& header) {
+        const SourceLocation where{options_.path, 1, 1};
+        std::vector<std::uint64_t> others;
+        const CampaignHeader old = read_campaign(options_.path, [&](CampaignRun run) {
+            // A run that could not be done is no result, and its hindrance may have gone.
+            if (run.verdict == "error") return;
+            if (!is_ours(run.seed)) return others.push_back(run.seed);
+            earlier_.insert_or_assign(run.seed, std::move(run));
+        });
+        if (old.fingerprint != header.fingerprint || old.iut_hash != header.iut_hash) {
+            throw InputError{where,
+                             "the options, the model or the IUT have changed since this campaign",
+                             "leave out --resume to start afresh"};
+        }
+        for (const std::uint64_t seed : others) {
+            if (!holds(old.seeds, old.shard, seed)) continue;
+            throw InputError{
+                where, fmt::format("the result of seed {} would be lost", seed),
+                fmt::format("the campaign is of --seeds {}..{} --shard {}/{}", old.seeds.first,
+                            old.seeds.last, old.shard.index, old.shard.count)};
+        }
+        waiting_ = earlier_;
     }
 
     void open_file() {
         const std::string& path = options_.path;
         const CampaignHeader header = campaign_header(setup_, options_.seeds, options_.shard, path);
         refuse_overwriting(path, setup_);
-        if (std::error_code missing; options_.resumes && std::filesystem::exists(path, missing)) {
-            const CampaignHeader old = read_campaign(path, [&](CampaignRun run) {
-                if (is_ours(run.seed)) earlier_.insert_or_assign(run.seed, std::move(run));
-            });
-            if (old.fingerprint != header.fingerprint || old.iut_hash != header.iut_hash) {
-                throw InputError{
-                    {path, 1, 1},
-                    "the options, the model or the IUT have changed since this campaign",
-                    "leave out --resume to start afresh"};
-            }
-            waiting_ = earlier_;
-        }
+        if (std::error_code missing; options_.resumes && fs::exists(path, missing)) resume(header);
         try {
             file_.emplace(path, header, earlier_);
         } catch (const InputError& error) {
@@ -101,17 +138,23 @@ private:
     }
 
     std::string work(std::uint64_t task) const {
-        if (is_repeat(task) || earlier_.contains(seed_of(task))) return {};
-        return encode_run(run_seed(setup_, iut_, seed_of(task), options_.record), {});
+        const std::uint64_t seed = seed_of(task);
+        if (is_repeat(task) || earlier_.contains(seed)) return {};
+        std::optional<Backup> saved;
+        if (task < first_.size() && options_.record.trace.empty())
+            saved.emplace(fmt::format("{}/{}-{}.jsonl", output_folder, subject_of(setup_), seed));
+        const CampaignRun run = run_seed(setup_, iut_, seed, options_.record);
+        if (!saved || !is_cut(run)) return encode_run(run, {});
+        saved->restore();
+        return {};
     }
 
     void take(CampaignRun run) {
-        const bool is_cut = run.cause == to_text(Cause::interrupted);
-        if (is_cut && stop_) {
+        if (is_cut(run) && stop_) {
             if (options_.record.trace.empty()) std::remove(run.trace.c_str());
             return;
         }
-        if (file_ && !is_cut) file_->write(run);
+        if (file_ && !is_cut(run)) file_->write(run);
         waiting_.emplace(run.seed, std::move(run));
         announce_ready();
     }
@@ -129,7 +172,7 @@ private:
     void announce(CampaignRun& run) {
         announcer_.announce(run);
         if (file_ && !run.shrunk.empty()) file_->write(run);
-        own_runs_ += is_ours(run.seed) && run.cause != to_text(Cause::interrupted) ? 1 : 0;
+        own_runs_ += is_ours(run.seed) && !is_cut(run) ? 1 : 0;
         const CampaignSummary& sum = announcer_.summary();
         const std::optional<std::size_t> target = setup_.coverage_target();
         if (run.verdict == "fail" && options_.stops_on_failure) {
@@ -167,19 +210,21 @@ private:
         }
         const CampaignSummary& sum = announcer_.summary();
         const bool is_whole = own_runs_ == size_;
-        const bool is_cut = !is_whole && (!stop_ || sum.runs() == 0);
+        const bool is_unfinished = !is_whole && (!stop_ || sum.runs() == 0);
         std::vector<std::string> notes;
         if (!is_whole) {
+            // The seeds may have been drawn, or left open by a budget.
+            const std::string advice = fmt::format("; --seeds {}..{} --resume goes on from here",
+                                                   options_.seeds.first, options_.seeds.last);
             notes.push_back(fmt::format("{}, after {} of {} seeds{}", stop_.value_or("interrupted"),
-                                        own_runs_, size_,
-                                        has_verdict_ ? "" : "; add --resume to go on from here"));
+                                        own_runs_, size_, has_verdict_ ? "" : advice));
         }
         announcer_.sum_up(notes);
         const bool has_news = sum.count("fail") + sum.count("inconclusive") > 0;
         if (!options_.keeps_file && !has_news && (is_whole || has_verdict_)) {
             std::remove(options_.path.c_str());
         }
-        return worse(sum.exit_code(), is_cut ? static_cast<int>(Verdict::inconclusive) : 0);
+        return worse(sum.exit_code(), is_unfinished ? static_cast<int>(Verdict::inconclusive) : 0);
     }
 
     const Setup& setup_;

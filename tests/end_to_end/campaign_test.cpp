@@ -58,11 +58,27 @@ BOOST_AUTO_TEST_CASE(stops_at_the_first_failure_and_tries_it_first_next_time) {
     BOOST_TEST(run(hunt + "1000..1009 --iut-set fault=none").code == 0);
 }
 
+BOOST_AUTO_TEST_CASE(keeps_a_saved_failure_whose_new_run_is_cut_short) {
+    run("test iut_examples/light/faults/boundary.toml --seeds 1..2 --shrink 0s");
+    const std::string saved = read("horolog-out/light-1.jsonl");
+    const std::string endless = "horolog test iut_examples/light --seeds 1..2 --duration 3000d";
+    for (const std::string& command :
+         {endless + " --budget 200ms", "timeout --preserve-status 1 " + endless}) {
+        BOOST_TEST(shell(command).code == 3);
+        BOOST_TEST((shell("cat horolog-out/light-1.jsonl").out == saved));
+        BOOST_TEST(shell("ls horolog-out | grep -c saved").out == "0\n");
+    }
+}
+
 BOOST_AUTO_TEST_CASE(ends_with_its_budget) {
     const Run timed = run("test iut_examples/light --seed 5 --budget 1s --jobs 2 --json");
     BOOST_TEST(timed.code == 0);
     BOOST_TEST(timed.records().at(1).at("seed") == "6");
     BOOST_TEST(timed.says("the budget of 1 s is spent"));
+    BOOST_TEST(timed.says("--seeds 5..1000000004 --resume"));
+    const Run resumed =
+        run("test iut_examples/light --budget 1ms --json --seeds 5..1000000004 --resume");
+    BOOST_TEST(resumed.records().size() >= timed.records().size());
     BOOST_TEST(run("test iut_examples/light --budget 1ms --duration 3000d").code == 3);
 }
 
@@ -111,6 +127,24 @@ BOOST_AUTO_TEST_CASE(resumes_after_it_was_interrupted_or_killed) {
     const Run changed = run(test + " --resume --iut-set fault=late");
     BOOST_TEST(changed.code == 2);
     BOOST_TEST(changed.says("have changed"));
+}
+
+BOOST_AUTO_TEST_CASE(resumes_with_the_runs_that_could_not_be_done) {
+    const std::string test =
+        "test iut_examples/light --seeds 1..5 --duration 1min --iut-library late.so "
+        "--campaign c.jsonl";
+    shell("cp build/iut_examples/light.so late.so; mkdir t");
+    BOOST_TEST(run(test + " --trace late.so/run.jsonl").code == 2);
+    BOOST_TEST(run(test + " --trace t/run.jsonl --resume").out.starts_with("5 passed"));
+}
+
+BOOST_AUTO_TEST_CASE(resumes_with_more_seeds_but_not_with_fewer) {
+    const std::string test = "test iut_examples/light --duration 1min --campaign c.jsonl --resume ";
+    BOOST_TEST(run(test + "--seeds 1..6").code == 0);
+    for (const std::string fewer : {"--seeds 1..2", "--seeds 1..6 --shard 1/2"})
+        BOOST_TEST(run(test + fewer).says("would be lost"), fewer);
+    BOOST_TEST(shell("wc -l <c.jsonl").out == "7\n");
+    BOOST_TEST(run(test + "--seeds 1..9").out.starts_with("9 passed"));
 }
 
 BOOST_AUTO_TEST_CASE(is_split_into_shards_that_merge) {
