@@ -12,6 +12,7 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t most_bounds_tried = 8;
 constexpr int most_rounds = 4;
+constexpr std::size_t handful = 6;
 
 /// The end counts as one more input here.
 Instant& time_of(Script& script, std::size_t index) {
@@ -52,6 +53,8 @@ public:
         : options_{options}, best_{std::move(failing)} {}
 
     Script run() {
+        keep_last_inputs();
+        if (size() > handful && needs_luck()) try_tails();
         simplify();
         // A failure that needs luck may need another seed once an input has gone.
         for (const int seeds : {4, 24}) {
@@ -105,6 +108,16 @@ private:
         }
         for (std::size_t kept = 0; kept < size(); kept += 1 + kept / few) {
             if (drop(0, size() - kept, kept <= few)) return;
+        }
+    }
+
+    /// Any change to a long script spoils its luck, so working through it would use up the budget.
+    /// Its tails are tried with other seeds first, the short ones being the cheapest.
+    void try_tails() {
+        constexpr int seeds = 24;
+        for (std::size_t kept = 1; kept < size() && options_.goes_on(); kept += 1 + kept / 8) {
+            const Script tail = without(0, size() - kept);
+            if (accept(with_delay(tail, 0, delay_before(best_, size() - kept)), seeds)) return;
         }
     }
 
