@@ -74,7 +74,8 @@ public:
         Result result = RecordedRun{rig_->setup, rig_->plan(script), {job_.output}}.finish();
         result.coverage_items = 0;
         if (cause_of(result.outcome) == cause_) return result;
-        std::remove(job_.output.c_str());
+        if (std::error_code missing; std::filesystem::is_regular_file(job_.output, missing))
+            std::remove(job_.output.c_str());
         return std::nullopt;
     }
 
