@@ -1,12 +1,14 @@
 #include "engine/coverage/guide.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace horolog {
 namespace {
 
 constexpr std::size_t steps_of_a_search = 5'000;
 constexpr int most_setbacks = 3;
+constexpr int most_vain_waits = 3;
 constexpr std::size_t shortest_rest = 4;
 
 }  // namespace
@@ -23,6 +25,7 @@ Guide::Guide(const Specification& specification, Tolerance tolerance, Duration t
 
 void Guide::observe(const Event& event) {
     whole_.observe(event);
+    vain_waits_ = 0;
     if (event.direction == Direction::output) return;
     rest_ > 0 ? --rest_ : ++inputs_in_round_;
     if (rest_ > 0 || inputs_in_round_ > 0) return;
@@ -34,11 +37,15 @@ void Guide::observe(const Event& event) {
 std::optional<Route> Guide::advise(Window test) {
     if (rest_ > 0 || whole_.is_lost()) return std::nullopt;
     Coverage done = meter_.in_round();
+    // Silence may never prove a hidden step, and waiting for each in turn can use up the test.
+    if (std::exchange(covered_, done.size()) != done.size()) vain_waits_ = 0;
+    if (vain_waits_ >= most_vain_waits) return std::nullopt;
     done.add(given_up_);
     const std::optional<Route> route = find_route(
         whole_.tracker(), {items_, done, tick_, blur_, test, steps_of_a_search}, random_);
     if (route) {
         note_progress(*route);
+        vain_waits_ += route->input ? 0 : 1;
     } else {
         // Where searching is in vain, it is done ever less often.
         rest_ = last_rest_ =

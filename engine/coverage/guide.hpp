@@ -38,6 +38,9 @@ private:
     /// For how many more inputs there is no advice.
     std::size_t rest_ = 0;
     std::size_t last_rest_ = 0;
+    /// Advice to wait that has brought neither an event nor an item.
+    int vain_waits_ = 0;
+    std::size_t covered_ = 0;
 };
 
 }  // namespace horolog

@@ -109,6 +109,21 @@ BOOST_AUTO_TEST_CASE(guidance_reaches_its_target_and_fails_no_correct_iut) {
                    .says("edge Light: Dim -> ToBright"));
 }
 
+BOOST_AUTO_TEST_CASE(guidance_does_not_spend_the_test_waiting_for_hidden_steps) {
+    std::string edges = "S -> S { sync go?; }";
+    for (int i = 0; i < 30; ++i)
+        edges += ", S -> S { guard x >= 5; assign x = 0, n = " + std::to_string(i % 2) + "; }";
+    write("hidden.xta",
+          "chan go;\nprocess User() { state S; init S; trans S -> S { sync go!; }; }\n"
+          "process Device() { clock x; int n; state S; init S; trans " +
+              edges + "; }\nsystem User, Device;");
+    const Run guided =
+        run("test hidden.xta --input go --iut-model hidden.xta --duration 150ms "
+            "--strategy guided --seeds 1..5");
+    BOOST_TEST(guided.code == 0, guided.out);
+    BOOST_TEST(run("test iut_examples/cooling --strategy guided --duration 5h --seed 1").code == 0);
+}
+
 BOOST_AUTO_TEST_CASE(measuring_coverage_changes_no_event) {
     const std::string test = "test iut_examples/dimmer --seed 4 --json";
     BOOST_TEST(run(test).record().at("digest") == run(test + " --coverage").record().at("digest"));
