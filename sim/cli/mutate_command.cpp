@@ -50,6 +50,11 @@ public:
         setup_.bench.coverage = true;
         const Score score = test(setup_.specification, covered_);
         setup_.bench.coverage = false;
+        if (score.fate == Fate::survived && !score.reason.empty()) {
+            log_warning({{setup_.bench.model},
+                         "as its own IUT the model is inconclusive: " + score.reason,
+                         "mutants may survive only because their tests end as early"});
+        }
         if (score.fate == Fate::survived) return;
         throw InputError{{setup_.bench.model},
                          "the model does not pass as its own IUT: " + score.reason};
@@ -62,7 +67,10 @@ public:
         Score score = test(mutant, unused);
         if (score.fate != Fate::survived) return score;
         const Survival survival = explain_survival(model_, fault, covered_);
-        return {score.fate, score.inputs, std::string{to_text(survival.kind)}, survival.reason};
+        const bool is_unjudged =
+            survival.kind == Survival::Kind::unnoticed && !score.reason.empty();
+        return {score.fate, score.inputs, std::string{to_text(survival.kind)},
+                is_unjudged ? "a test was inconclusive: " + score.reason : survival.reason};
     }
 
 private:
@@ -79,7 +87,10 @@ private:
                 const Outcome& outcome = ending.outcome;
                 if (outcome.verdict == Verdict::fail)
                     return {Fate::killed, score.inputs, {}, outcome.reason};
-                if (outcome.cause == Cause::limit) return {Fate::broken, 0, {}, outcome.reason};
+                if (outcome.cause == Cause::limit || outcome.cause == Cause::watchdog)
+                    return {Fate::broken, 0, {}, outcome.reason};
+                if (outcome.verdict != Verdict::pass && outcome.cause != Cause::interrupted)
+                    score.reason = outcome.reason;
                 covered.add(ending.coverage);
                 if (seed == seeds_.last) break;
             }

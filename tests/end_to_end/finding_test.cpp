@@ -124,6 +124,17 @@ BOOST_AUTO_TEST_CASE(guidance_does_not_spend_the_test_waiting_for_hidden_steps) 
     BOOST_TEST(run("test iut_examples/cooling --strategy guided --duration 5h --seed 1").code == 0);
 }
 
+BOOST_AUTO_TEST_CASE(mutate_warns_if_the_model_cannot_finish_its_own_test) {
+    write("stuck.xta", R"(chan go, done;
+        process User() { state S, T; init S; trans S -> T { sync go!; }; }
+        process Device() { clock x; state S, T { x <= 5 }; init S;
+            trans S -> T { sync go?; assign x = 0; }, T -> S { guard x >= 2; sync done!; }; }
+        system User, Device;)");
+    const Run mutation = run("mutate stuck.xta --input go --output done");
+    BOOST_TEST(mutation.code == 0);
+    BOOST_TEST(mutation.says("as its own IUT the model is inconclusive"));
+}
+
 BOOST_AUTO_TEST_CASE(measuring_coverage_changes_no_event) {
     const std::string test = "test iut_examples/dimmer --seed 4 --json";
     BOOST_TEST(run(test).record().at("digest") == run(test + " --coverage").record().at("digest"));
