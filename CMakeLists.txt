@@ -16,6 +16,7 @@ include(cmake/supervisor.cmake)
 horolog_layer(sim LIBRARIES horolog_engine horolog_virtual_clock horolog_systemc fmt::fmt
     nlohmann_json::nlohmann_json PkgConfig::tomlplusplus PkgConfig::xxhash
     ${CMAKE_DL_LIBS})
+include(cmake/report_page.cmake)
 target_compile_definitions(horolog_sim PRIVATE HOROLOG_VERSION="${PROJECT_VERSION}")
 
 # One shared library, so that the program, IUT libraries and users' tests see one kernel.

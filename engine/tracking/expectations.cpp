@@ -27,9 +27,11 @@ std::string when(const Expectations::Entry& entry, Instant last_event, Instant e
 
 }  // namespace
 
-Expectations::Expectations(const Tracker& tracker, Semantics& iut, Instant now) : iut_{iut} {
-    const Instant end = now + default_duration(iut.view().specification());
+Expectations::Expectations(const Tracker& tracker, Semantics& iut, Instant now)
+    : Expectations{tracker, iut, now, now + default_duration(iut.view().specification())} {}
 
+Expectations::Expectations(const Tracker& tracker, Semantics& iut, Instant now, Instant end)
+    : iut_{iut} {
     Tracker past = tracker.rewound();
     last_event_ = end_ = past.frontier();
     const auto gather_past = [&] { gather(past); };

@@ -22,6 +22,11 @@ public:
     /// Follows silence from the tracker's last event to some time after `now`. `iut` is the view
     /// that says which outputs the tracker's states can give.
     Expectations(const Tracker& tracker, Semantics& iut, Instant now);
+    /// As above, but no further than `end`.
+    Expectations(const Tracker& tracker, Semantics& iut, Instant now, Instant end);
+
+    /// How far silence was followed. Instant::max() if it cannot last any longer.
+    Instant end() const { return end_; }
 
     const std::vector<Entry>& entries() const { return entries_; }
 

@@ -52,7 +52,8 @@ CampaignHeader decode_header(std::string_view line, const SourceLocation& where)
                               json.at("fingerprint"),
                               json.value("iut_hash", ""),
                               json.value("total", std::size_t{0}),
-                              parse_setting(json.at("bench").dump(), where)};
+                              parse_setting(json.at("bench").dump(), where),
+                              json.value("model_hash", "")};
         const auto [index, count] = header.shard;
         if (header.seeds.first > header.seeds.last || index == 0 || index > count ||
             count > most_shards) {
@@ -140,6 +141,7 @@ CampaignWriter::CampaignWriter(std::string path, const CampaignHeader& header,
     line.text("format", format_name).number("version", campaign_version);
     line.text("subject", header.subject).text("fingerprint", header.fingerprint);
     line.text("iut_hash", header.iut_hash);
+    line.text("model_hash", header.model_hash);
     line.add("seeds", fmt::format("[{},{}]", header.seeds.first, header.seeds.last));
     line.add("shard", fmt::format("[{},{}]", header.shard.index, header.shard.count));
     write_line(line.number("total", header.coverage_items).tree("bench", header.bench).str());

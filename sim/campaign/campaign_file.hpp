@@ -25,6 +25,8 @@ struct CampaignHeader {
     std::size_t coverage_items = 0;
     /// With paths relative to the file.
     Setting bench;
+    /// As in a trace. Coverage is numbered by that model.
+    std::string model_hash;
 };
 
 /// One line, without its end, with paths relative to `folder`.

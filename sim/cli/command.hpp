@@ -66,5 +66,6 @@ Command check_command();
 Command simulate_command();
 Command lint_command();
 Command exec_command();
+Command report_command();
 
 }  // namespace horolog

@@ -159,6 +159,13 @@ void TraceReader::read_header() {
 }
 
 const Event* TraceReader::next() {
+    while (const std::optional<Kind> kind = next_line()) {
+        if (kind == Kind::event) return &event_;
+    }
+    return nullptr;
+}
+
+std::optional<TraceReader::Kind> TraceReader::next_line() {
     while (std::exchange(line_is_unused_, false) || read_line()) {
         if (ended_) refuse("the trace goes on after its end line");
         const bool is_event = line_->find("in") != nullptr || line_->find("out") != nullptr;
@@ -172,11 +179,37 @@ const Event* TraceReader::next() {
         if (ended_)
             end_ = {end_.at, line_->text_of("verdict"), line_->text_of("reason"),
                     read_slack(event_.slack)};
-        if (!is_event) continue;
-        read_event();
-        return &event_;
+        if (is_event) {
+            read_event();
+            return Kind::event;
+        }
+        if (!ended_) return line_->find("arrives") != nullptr ? Kind::traffic : Kind::step;
     }
-    return nullptr;
+    return std::nullopt;
+}
+
+Traffic TraceReader::traffic() const {
+    Traffic traffic{end_.at, line_->text_of("from"), line_->text_of("to")};
+    if (traffic.from.empty() || traffic.to.empty()) refuse("traffic needs a 'from' and a 'to'");
+    read_values(traffic.values);
+    const Json& arrivals = *line_->find("arrives");
+    if (!arrivals.is_array()) refuse("'arrives' must be a list of times");
+    for (const Json& arrival : arrivals) {
+        const auto time =
+            whole_number(arrival, end_.at.time_since_epoch().count(), 3 * longest_time.count());
+        if (!time) refuse("each arrival must be a time in nanoseconds, and not before 't'");
+        traffic.arrivals.emplace_back(Duration{*time});
+    }
+    return traffic;
+}
+
+std::vector<std::string> TraceReader::step() const {
+    std::vector<std::string> edges;
+    for (const Json& edge : *line_->find("step")) {
+        if (!edge.is_string()) refuse("'step' must be a list of strings");
+        edges.push_back(edge.get<std::string>());
+    }
+    return edges;
 }
 
 Instant TraceReader::read_time() {
@@ -206,16 +239,7 @@ void TraceReader::read_event() {
     event_.direction = input != nullptr ? Direction::input : Direction::output;
     event_.name = name.get_ref<const std::string&>();
 
-    event_.values.clear();
-    if (const Json* values = line_->find("values")) {
-        if (!values->is_array()) refuse("'values' must be a list, such as [3]");
-        for (const Json& value : *values) {
-            const auto number = value.is_boolean() ? std::optional<std::int64_t>{value.get<bool>()}
-                                                   : whole_number(value, INT32_MIN, INT32_MAX);
-            if (!number) refuse("each value must be a whole number that fits 32 bits");
-            event_.values.push_back(static_cast<std::int32_t>(*number));
-        }
-    }
+    read_values(event_.values);
 
     const std::string order = input != nullptr ? line_->text_of("order") : "";
     event_.order = order == "first" ? Order::first : order == "racing" ? Order::racing : Order{};
@@ -224,6 +248,19 @@ void TraceReader::read_event() {
     const auto copies = written != nullptr ? whole_number(*written, 0, 2) : 1;
     if (!copies) refuse("'copies' must be 0, 1 or 2");
     event_.copies = static_cast<std::uint8_t>(*copies);
+}
+
+void TraceReader::read_values(std::vector<std::int32_t>& into) const {
+    into.clear();
+    if (const Json* values = line_->find("values")) {
+        if (!values->is_array()) refuse("'values' must be a list, such as [3]");
+        for (const Json& value : *values) {
+            const auto number = value.is_boolean() ? std::optional<std::int64_t>{value.get<bool>()}
+                                                   : whole_number(value, INT32_MIN, INT32_MAX);
+            if (!number) refuse("each value must be a whole number that fits 32 bits");
+            into.push_back(static_cast<std::int32_t>(*number));
+        }
+    }
 }
 
 Slack TraceReader::read_slack(const Slack& otherwise) const {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "sim/iut/traffic.hpp"
 #include "sim/trace/trace.hpp"
 
 namespace horolog {
@@ -24,12 +25,23 @@ public:
     const TraceEnd& end() const override { return end_; }
     std::optional<Diagnostic> warning() const override { return warning_; }
 
+    enum class Kind : std::uint8_t { event, traffic, step };
+
+    /// As next(), for those who want every line. Then ask for the part of that kind.
+    std::optional<Kind> next_line();
+    const Event& event() const { return event_; }
+    Traffic traffic() const;
+    /// The edges of a step, which is at end().at.
+    std::vector<std::string> step() const;
+    bool has_end_line() const { return ended_; }
+
 private:
     class Line;
 
     bool read_line();
     void read_header();
     void read_event();
+    void read_values(std::vector<std::int32_t>& into) const;
     Instant read_time();
     Slack read_slack(const Slack& otherwise) const;
     [[noreturn]] void refuse(const std::string& message, const std::string& hint = {}) const;

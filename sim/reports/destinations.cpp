@@ -1,0 +1,100 @@
+#include "sim/reports/destinations.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+namespace horolog {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const std::string& path, const std::string& why) {
+    throw InputError{{path}, "cannot write the report: " + why};
+}
+
+bool is_same_file(const fs::path& first, const fs::path& second) {
+    std::error_code error;
+    if (first.empty() || second.empty() || fs::is_other(first, error)) return false;
+    if (fs::exists(first, error)) return fs::equivalent(first, second, error);
+    const fs::path place = fs::weakly_canonical(fs::absolute(first), error);
+    return !error && place == fs::weakly_canonical(fs::absolute(second), error);
+}
+
+/// `report --html *.jsonl` would take the first trace for the report's name.
+bool is_recording(const std::string& path) {
+    if (std::error_code error; !fs::is_regular_file(path, error)) return false;
+    std::string start(32, ' ');
+    std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start));
+    std::erase(start, ' ');
+    return start.starts_with(R"({"format":"horolog-)") || start.starts_with(R"({"t":)");
+}
+
+void require_writable(const std::string& path) {
+    std::error_code error;
+    if (fs::is_directory(path, error)) refuse(path, std::strerror(EISDIR));
+    fs::path nearest = fs::absolute(path);
+    while (!fs::exists(nearest, error) && nearest.has_relative_path()) {
+        nearest = nearest.parent_path();
+    }
+    if (nearest != fs::absolute(path) && !fs::is_directory(nearest, error))
+        refuse(path, std::strerror(ENOTDIR));
+    if (::access(nearest.c_str(), W_OK) != 0) refuse(path, std::strerror(errno));
+}
+
+}  // namespace
+
+std::vector<std::string> files_of(const Bench& bench) {
+    std::vector<std::string> files = bench.sources;
+    files.push_back(bench.model);
+    for (const IutSpec& iut : bench.iuts) {
+        files.push_back(iut.path);
+        for (const std::string& word : iut.program.command)
+            files.push_back(fs::path{iut.program.directory} / word);
+    }
+    return files;
+}
+
+void check_destinations(const ReportFiles& files, const std::vector<std::string>& inputs) {
+    const std::vector<std::string> paths = files.paths();
+    for (auto path = paths.begin(); path != paths.end(); ++path) {
+        for (const std::string& input : inputs) {
+            if (is_same_file(*path, input))
+                throw InputError{{*path}, "the report would overwrite a file that it is made from"};
+        }
+        if (is_recording(*path)) {
+            throw InputError{{*path},
+                             "the report would overwrite a trace or a campaign",
+                             "each report's flag takes the name of the file to write"};
+        }
+        for (auto earlier = paths.begin(); earlier != path; ++earlier) {
+            if (is_same_file(*path, *earlier))
+                throw InputError{{*path}, "two reports would be written to this one file"};
+        }
+        require_writable(*path);
+    }
+}
+
+void require_rereadable(const std::string& path) {
+    if (std::error_code missing; fs::is_other(path, missing))
+        throw InputError{{path}, "a trace to report on must be a regular file"};
+}
+
+void write_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
+    // If this fails, so does opening the file, with the better message.
+    std::error_code ignored;
+    fs::create_directories(fs::path{path}.parent_path(), ignored);
+    std::ofstream file{path, std::ios::binary};
+    if (!file) refuse(path, std::strerror(errno));
+    try {
+        write(file);
+        if (!file.flush()) refuse(path, std::strerror(errno));
+    } catch (const std::exception&) {
+        if (fs::is_regular_file(fs::symlink_status(path, ignored))) fs::remove(path, ignored);
+        throw;
+    }
+}
+
+}  // namespace horolog

@@ -1,0 +1,49 @@
+// What one trace says of its run, and the verdict that a report may show for it.
+//
+// A run knows more than its events tell: a crash, the watchdog, a tester that was late. So a
+// recorded verdict other than a pass stands, and the model only explains it.
+#pragma once
+
+#include "sim/reports/messages.hpp"
+#include "sim/reports/reports.hpp"
+
+namespace horolog::reports {
+
+struct RunRecord {
+    std::string path;
+    /// Its outcome means nothing unless `has_verdict`.
+    Result result;
+    bool has_verdict = false;
+    /// Null if the model is not to be had.
+    std::shared_ptr<const Setup> setup;
+    Ports ports;
+    std::uint64_t messages = 0;
+    Instant end;
+    /// What is left out or in doubt, and why.
+    std::vector<std::string> notes;
+    /// The trace and the files that it names.
+    std::vector<std::string> inputs;
+
+    /// "pass", "fail", "inconclusive" or "none".
+    std::string verdict() const;
+    /// As the terminal shows it.
+    std::string text() const;
+};
+
+/// Traces that follow each other with the same bench share its model.
+class RunReader {
+public:
+    explicit RunReader(ModelChoice choice) : choice_{std::move(choice)} {}
+
+    /// Throws InputError for a bad trace, and for a bad model if the user chose it.
+    RunRecord read(const ReportSource& source);
+
+private:
+    void find_model(RunRecord& record, const TraceHeader& header, const Bench& bench);
+
+    ModelChoice choice_;
+    std::string loaded_bench_;
+    std::shared_ptr<const Setup> loaded_;
+};
+
+}  // namespace horolog::reports
