@@ -55,3 +55,7 @@ horolog_tests(tron tron nlohmann_json::nlohmann_json)
 target_sources(tron_tests PRIVATE end_to_end/command.cpp)
 add_dependencies(tron_tests horolog_program)
 add_subdirectory(tron/fixtures)
+
+horolog_tests(reports reports nlohmann_json::nlohmann_json)
+target_sources(reports_tests PRIVATE end_to_end/command.cpp)
+add_dependencies(reports_tests horolog_program)
