@@ -12,12 +12,13 @@
 
 namespace horolog {
 
-void Announcer::announce_alone(const Result& result) {
+std::string Announcer::announce_alone(const Result& result) {
     CampaignRun run = to_run(result);
     run.report = to_report(result);
     summary_.add(run);
     shrink(run);
     print_result(options_.as_json ? run.json + "\n" : run.report + uncovered());
+    return run.shrunk;
 }
 
 void Announcer::announce(CampaignRun& run) {

@@ -16,8 +16,8 @@ class Announcer {
 public:
     Announcer(const Setup& setup, Announcing options) : setup_{setup}, options_{options} {}
 
-    /// The only run of a test.
-    void announce_alone(const Result& result);
+    /// The only run of a test. Gives the path of its shrunk trace, if it has one.
+    std::string announce_alone(const Result& result);
     /// One of many. People see only the first of each cause.
     void announce(CampaignRun& run);
     /// After many. The notes are sentences on why they ended, or on what is missing.

@@ -52,7 +52,8 @@ CampaignHeader campaign_header(const Setup& setup, SeedRange seeds, Shard shard,
                                            setup.specification->network.hash)),
             hash_text(files),
             setup.coverage_items,
-            to_settings(bench, fs::path{path}.parent_path())};
+            to_settings(bench, fs::path{path}.parent_path()),
+            hash_text(setup.specification->network.hash)};
 }
 
 std::string campaign_path(const Setup& setup, SeedRange seeds, Shard shard) {

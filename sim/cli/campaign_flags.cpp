@@ -78,8 +78,8 @@ Tested test_once(const Setup& setup, CampaignOptions options) {
     const Result result =
         RecordedRun{setup, plan_test(setup, make_iut(setup), options.seeds.first), options.record}
             .finish();
-    Announcer{setup, options.announcing}.announce_alone(result);
-    return {static_cast<int>(result.outcome.verdict), result.trace};
+    const std::string shrunk = Announcer{setup, options.announcing}.announce_alone(result);
+    return {static_cast<int>(result.outcome.verdict), result.trace, result, shrunk};
 }
 
 }  // namespace

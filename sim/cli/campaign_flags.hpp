@@ -22,6 +22,9 @@ struct Tested {
     int code = 0;
     /// The campaign's file, or the trace of the only run. Empty if neither is kept.
     std::string path;
+    /// Of the only run.
+    std::optional<Result> result;
+    std::string shrunk;
 };
 
 /// Runs one test or many, as the flags say. `must_keep` keeps that file even after a pass.

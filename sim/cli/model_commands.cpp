@@ -4,10 +4,12 @@
 #include "engine/semantics/semantics.hpp"
 #include "models/interface/time_text.hpp"
 #include "sim/cli/bench_flags.hpp"
+#include "sim/cli/report_flags.hpp"
 #include "sim/report/json_line.hpp"
 #include "sim/report/log.hpp"
 #include "sim/report/model_summary.hpp"
 #include "sim/report/plain_text.hpp"
+#include "sim/reports/destinations.hpp"
 #include "sim/run/check.hpp"
 #include "sim/run/recorded_run.hpp"
 #include "sim/run/simulation.hpp"
@@ -26,7 +28,18 @@ Bench bench_of(const Arguments& arguments, Bench bench = {}) {
 
 int check(const Arguments& arguments) {
     int code = 0;
-    std::optional<Setup> setup;
+    const ReportFiles files = report_files(arguments);
+    if (files.any()) {
+        std::vector<std::string> inputs = files_of(bench_of(arguments));
+        inputs.push_back(arguments.text("--interface"));
+        for (const std::string& path : arguments.all("TRACE")) {
+            require_rereadable(path);
+            inputs.push_back(path);
+        }
+        check_destinations(files, inputs);
+    }
+    std::vector<ReportSource> sources;
+    std::shared_ptr<const Setup> setup;
     std::string loaded;
     for (const std::string& path : arguments.all("TRACE")) {
         // A bad trace does not keep the others from being judged, but a bad model does.
@@ -42,18 +55,23 @@ int check(const Arguments& arguments) {
             const std::string wanted = JsonLine{}.tree("", trace.header().bench).str();
             if (!setup || wanted != loaded) {
                 model_is_loading = true;
-                setup = load_setup(bench_of(arguments, std::move(bench)), arguments);
+                setup = std::make_shared<Setup>(
+                    load_setup(bench_of(arguments, std::move(bench)), arguments));
                 model_is_loading = false;
                 loaded = wanted;
             }
             if (script) script->read_as(*setup->specification);
-            code = worse(code, print(check_trace(*setup, trace), arguments));
+            const Result result = check_trace(*setup, trace);
+            code = worse(code, print(result, arguments));
+            if (files.any()) sources.push_back({path, result, setup});
         } catch (const InputError& error) {
-            if (model_is_loading) throw;
             log_error(error.diagnostic());
             code = worse(code, exit_bad_input);
+            sources.push_back({.path = path, .error = render(error.diagnostic(), "error")});
+            if (model_is_loading) break;
         }
     }
+    write_reports(sources, files);
     return code;
 }
 
@@ -99,12 +117,14 @@ int lint(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-    return {"check", "Judges recorded traces, with no IUT",
-            "horolog check light.xml device.jsonl --interface light.trn",
-            with_bench_flags({model_argument,
-                              {"TRACE", "", "Traces, with or without a header, or TRON's", true}},
-                             model_flags | length_flags | tolerance_flags),
-            check};
+    return {
+        "check", "Judges recorded traces, with no IUT",
+        "horolog check light.xml device.jsonl --interface light.trn",
+        with_bench_flags(
+            with_report_flags({model_argument,
+                               {"TRACE", "", "Traces, with or without a header, or TRON's", true}}),
+            model_flags | length_flags | tolerance_flags),
+        check};
 }
 
 Command simulate_command() {

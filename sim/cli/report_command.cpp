@@ -3,6 +3,7 @@
 #include "sim/cli/report_flags.hpp"
 #include "sim/report/json_line.hpp"
 #include "sim/report/log.hpp"
+#include "sim/reports/destinations.hpp"
 
 namespace horolog {
 namespace {
@@ -49,6 +50,28 @@ ReportFiles report_files(const Arguments& arguments) {
         return arguments.text(flag);
     };
     return {path("--html"), path("--junit"), path("--vcd"), path("--perfetto")};
+}
+
+int run_with_reports(const Setup& setup, const Arguments& arguments,
+                     const std::function<Reportable(bool)>& run) {
+    const ReportFiles files = report_files(arguments);
+    if (!files.any()) return run(false).code;
+    std::vector<std::string> inputs = files_of(setup.bench);
+    for (const char* flag : {"TRACE", "--trace", "--campaign"})
+        inputs.push_back(arguments.text(flag));
+    check_destinations(files, inputs);
+    Reportable done;
+    try {
+        done = run(true);
+        if (done.source.path.empty()) throw InputError{{}, "the run left no trace to report on"};
+    } catch (const InputError& error) {
+        write_reports({{.path = setup.bench.model, .error = render(error.diagnostic(), "error")}},
+                      files);
+        throw;
+    }
+    if (done.source.result) done.source.setup = std::make_shared<Setup>(setup);
+    write_reports({done.source}, files);
+    return done.code;
 }
 
 Command report_command() {

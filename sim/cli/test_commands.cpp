@@ -2,6 +2,7 @@
 #include "sim/bench/make_iut.hpp"
 #include "sim/cli/bench_flags.hpp"
 #include "sim/cli/campaign_flags.hpp"
+#include "sim/cli/report_flags.hpp"
 #include "sim/report/log.hpp"
 #include "sim/run/plans.hpp"
 #include "sim/run/shrinking.hpp"
@@ -17,7 +18,13 @@ int test(const Arguments& arguments) {
     Bench bench;
     apply_target(bench, arguments.text("TARGET"));
     const Setup setup = load_setup(std::move(bench), arguments);
-    return test_as_asked(setup, arguments, false).code;
+    return run_with_reports(setup, arguments, [&](bool must_keep) {
+        const auto [code, path, result, shrunk] = test_as_asked(setup, arguments, must_keep);
+        const bool may_stop_early = arguments.has("--budget") || arguments.has("--stop-on-failure");
+        const bool is_whole = may_stop_early && !IsolatedRun::is_interrupted();
+        return Reportable{code,
+                          {.path = path, .result = result, .shrunk = shrunk, .is_whole = is_whole}};
+    });
 }
 
 Setup recorded_setup(const Arguments& arguments) {
@@ -52,19 +59,21 @@ int shrink(const Arguments& arguments) {
 int replay(const Arguments& arguments) {
     const std::string path = arguments.text("TRACE");
     const Setup setup = recorded_setup(arguments);
-    RunPlan plan = plan_replay(setup, make_iut(setup), path);
-
-    catch_interrupts();
-    const RecordOptions options{arguments.text("--trace"), path,
-                                !arguments.has("--model") && !has_bench_flags(arguments),
-                                arguments.has(determinism_flag.name)};
-    return print(RecordedRun{setup, std::move(plan), options}.finish(), arguments);
+    return run_with_reports(setup, arguments, [&](bool must_keep) {
+        RunPlan plan = plan_replay(setup, make_iut(setup), path);
+        catch_interrupts();
+        const RecordOptions options{arguments.text("--trace"), path,
+                                    !arguments.has("--model") && !has_bench_flags(arguments),
+                                    arguments.has(determinism_flag.name), must_keep};
+        const Result result = RecordedRun{setup, std::move(plan), options}.finish();
+        return Reportable{print(result, arguments), {result.trace, result}};
+    });
 }
 
 }  // namespace
 
 Command test_command() {
-    std::vector<Flag> flags = campaign_flags();
+    std::vector<Flag> flags = with_report_flags(campaign_flags());
     flags.insert(flags.begin(),
                  {{"TARGET", "", "A model, a bench file, or a folder with horolog.toml"},
                   trace_flag,
@@ -96,7 +105,8 @@ Command replay_command() {
             "Gives a recorded test's inputs again, and judges afresh",
             "horolog replay horolog-out/light-7.jsonl --iut-library fixed.so",
             with_bench_flags(
-                {{"TRACE", "", "The recorded test"}, model_flag, trace_flag, determinism_flag},
+                with_report_flags(
+                    {{"TRACE", "", "The recorded test"}, model_flag, trace_flag, determinism_flag}),
                 model_flags | tolerance_flags | iut_flags),
             replay,
             true};

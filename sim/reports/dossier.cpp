@@ -134,7 +134,7 @@ void Gatherer::add_trace(const ReportSource& source) {
     Case added = case_of(record);
     if (source.result && source.result->seed)
         added.name = fmt::format("seed {}", *source.result->seed);
-    const std::string shrunk = record.result.shrunk;
+    const std::string& shrunk = source.shrunk;
     dossier_.inputs.push_back(shrunk);
     traces_[dossier_.cases.size()] = {std::move(record), shrunk};
     dossier_.cases.push_back(std::move(added));
@@ -231,7 +231,9 @@ Dossier gather(const std::vector<ReportSource>& sources, const ModelChoice& choi
     Gatherer gatherer{choice};
     if (!shards.empty()) gatherer.add_campaign(shards);
     for (const ReportSource* trace : traces) gatherer.add_trace(*trace);
-    return gatherer.finish(needs_traces);
+    Dossier dossier = gatherer.finish(needs_traces);
+    if (std::ranges::all_of(sources, &ReportSource::is_whole)) dossier.gaps.clear();
+    return dossier;
 }
 
 }  // namespace horolog::reports

@@ -30,8 +30,12 @@ struct ReportSource {
     /// For a trace that has just been run or checked: the result, and what it was judged by.
     std::optional<Result> result;
     std::shared_ptr<const Setup> setup;
+    /// A smaller test that fails alike.
+    std::string shrunk;
     /// For one that could not be: why. The file is then not read.
     std::string error;
+    /// A campaign that was meant to stop where it did, so that the seeds it left are no gap.
+    bool is_whole = false;
 };
 
 /// Overrides the bench that a trace records, and loads it.
