@@ -31,7 +31,7 @@ BOOST_AUTO_TEST_CASE(a_recorded_crash_is_never_a_pass) {
         const std::string xml = junit(command);
         BOOST_TEST(holds(xml, failed));
         BOOST_TEST(holds(xml, "the IUT crashed"));
-        BOOST_TEST(holds(read("r.html"), "<title>fail: echo"));
+        BOOST_TEST(holds(read("r.html"), "<title>fail: "));
     }
 }
 

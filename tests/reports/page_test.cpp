@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(a_hundred_thousand_events_can_be_zoomed_picked_and_searched
     }
     write("long.jsonl", trace);
     expect(0, "report long.jsonl --html r.html");
-    visit(R"(noted.whole = text("#view");
+    visit(R"js(noted.whole = text("#view");
         search("#50002");
         noted.allowed = text("#allowed");
         all("button").find(each => each.textContent === "Event").click();
@@ -129,8 +129,8 @@ BOOST_AUTO_TEST_CASE(a_hundred_thousand_events_can_be_zoomed_picked_and_searched
         point("pointerdown", 0.9, 40); point("pointerup", 0.9, 40);
         noted.picked = text(".chosen");
         search("pong(3)");
-    noted.found = text(".chosen");
-    noted.elements = all("*").length;)");
+        noted.found = text(".chosen");
+        noted.elements = all("*").length;)js");
     shows("whole", "100,000 of 100,000 in view");
     shows("allowed", "pong(0)! from 10000250.002000001 s to 10000250.005000001 s");
     shows("near", "4 of 100,000");

@@ -24,12 +24,12 @@ function allowedView(run, message) {
     }
     const {count, windows, since, followed} = allowed;
     const blur = BigInt(message.blur ?? 0) * (message.kind === "input" ? 1n : -1n);
-    const times = [since, message.t, message.t + blur,
-                   ...windows.flatMap(each => each.endless ? [each.opens] : [each.opens, each.closes])];
+    const bounds = windows.flatMap(each => [each.opens, each.endless ? each.opens : each.closes]);
+    const times = [since, message.t, message.t + blur, ...bounds];
     const first = times.reduce((least, time) => time < least ? time : least);
     const last = times.reduce((most, time) => time > most ? time : most);
     const share = time => last === first ? (time > last ? 100 : 50)
-                                         : Math.min(100, 94 * Number(time - first) / Number(last - first));
+        : Math.min(100, 94 * Number(time - first) / Number(last - first));
     const between = (from, to) => `left:${share(from)}%;width:${share(to) - share(from)}%`;
     const tone = message.kind === "end" && message !== run.culprit ? "none" : run.toneOf(message);
     const track = (...spans) => html("div", {class: `track ${tone}`}, spans,
@@ -40,7 +40,8 @@ function allowedView(run, message) {
              windowText(each, since)),
         track(html("div", {
             class: ["span", each.strictStart && "strict-start", each.strictEnd && "strict-end",
-                    each.endless && "endless"].filter(Boolean).join(" "),
+                    each.endless ? "endless" : each.opens === each.closes && "instant"]
+                .filter(Boolean).join(" "),
             style: between(each.opens, each.endless ? 2n * last + 1n : each.closes),
         })),
         html("p", {class: "mono faint"}, each.edge));

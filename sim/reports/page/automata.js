@@ -78,7 +78,8 @@ function boxOf({nodes, arrows}) {
         return [low - 24, high - low + 48];
     };
     const [[left, width], [top, height]] = [span(0), span(1)];
-    return {viewBox: `${left} ${top} ${width} ${height}`, width: width * 0.85, height: height * 0.85};
+    return {viewBox: `${left} ${top} ${width} ${height}`,
+            width: width * 0.85, height: height * 0.85};
 }
 
 class Automata {
@@ -92,13 +93,15 @@ class Automata {
                 key("pass", "covered"), key("inconclusive", "taken, but not at every bound"),
                 key("fail", "not covered"), key("none", "environment")),
             notes([
-                undrawn > 0 && `${grouped(undrawn)} of the processes are too large or too many to draw`,
+                undrawn > 0 &&
+                    `${grouped(undrawn)} of the processes are too large or too many to draw`,
                 model.drawings.some(drawing => drawing.origin === "ring") &&
                     "an automaton is drawn as a ring: it has no coordinates, and Graphviz's dot " +
                     "was missing or it is too large for that",
             ].filter(Boolean)),
             html("div", {class: "drawings"}, model.drawings.map(each => this.figure(model, each))),
-            missing > 0 && html("details", {}, html("summary", {}, `${grouped(missing)} not covered`),
+            missing > 0 && html("details", {},
+                html("summary", {}, `${grouped(missing)} not covered`),
                 html("ul", {class: "mono"}, model.uncovered.map(item => html("li", {}, item)),
                      missing > model.uncovered.length && html("li", {}, "and more"))));
     }
@@ -116,7 +119,9 @@ class Automata {
 
     /** Rings the locations that the model may be in. */
     select(state) {
-        for (const node of this.element.querySelectorAll(".current")) node.classList.remove("current");
+        for (const node of this.element.querySelectorAll(".current")) {
+            node.classList.remove("current");
+        }
         for (const {locations} of state?.configurations ?? []) {
             for (const [process, nodes] of this.locations) {
                 nodes[locations[process]]?.classList.add("current");

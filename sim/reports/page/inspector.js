@@ -9,7 +9,8 @@ class EventList {
         this.table = html("table", {id: "events", class: "mono"});
         this.place = faint();
         this.search = html("input", {
-            id: "search", type: "search", placeholder: "find, or #number", "aria-label": "Find an event",
+            id: "search", type: "search", placeholder: "find, or #12",
+            "aria-label": "Find an event",
             keydown: event => { if (event.key === "Enter") this.find(event.shiftKey ? -1 : 1); },
         });
         this.element = card({},
@@ -40,7 +41,8 @@ class EventList {
         const first = clamp(chosen.index - (LISTED_EVENTS >> 1), 0,
                             run.messages.length - LISTED_EVENTS);
         refill(this.table, run.messages.slice(first, first + LISTED_EVENTS).map(message =>
-            html("tr", {class: message === chosen ? "chosen" : "", click: () => this.choose(message)},
+            html("tr", {class: message === chosen ? "chosen" : "",
+                        click: () => this.choose(message)},
                 html("td", {class: "time"}, timeText(message.t)),
                 html("td", {class: `toned ${run.toneOf(message)}`, title: run.textOf(message)},
                      shortened(run.textOf(message), 200)))));
@@ -95,6 +97,7 @@ function stateView(run, message) {
     return [before, after,
             message.unexplained &&
                 html("p", {class: `toned ${run.toneOf(message)}`},
-                     `No state explains ${shortened(run.textOf(message), 40)} at ${timeText(message.t)}.`),
+                     `No state explains ${shortened(run.textOf(message), 40)} ` +
+                     `at ${timeText(message.t)}.`),
             !before && !after && faint("The model is not followed here.")];
 }

@@ -15,7 +15,8 @@ function verdictView(run, number) {
     const isShrunk = owner?.shrunk === number;
     return card({id: "verdict", class: `card verdict ${run.verdict}`},
         bar(badge(run.verdict), html("h1", {}, run.subject),
-            faint(run.seed && `seed ${run.seed}, `, isShrunk && "shrunk, ", `at ${timeText(run.at)}, `,
+            faint(run.seed && `seed ${run.seed}, `, isShrunk && "shrunk, ",
+                  `at ${timeText(run.at)}, `,
                   `after ${counted(run.inputs, "input")} and ${counted(run.outputs, "output")}`),
             html("span", {class: "rest"}),
             isShrunk && owner.run !== undefined && runLink(owner.run, "The original run"),

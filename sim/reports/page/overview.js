@@ -5,7 +5,9 @@ const VERDICT_WORDS = {
     none: "without a verdict",
 };
 
-function runLink(run, text) { return run === undefined ? text : html("a", {href: `#run=${run}`}, text); }
+function runLink(run, text) {
+    return run === undefined ? text : html("a", {href: `#run=${run}`}, text);
+}
 
 function groupView({count, text, members}) {
     const [first] = members;
@@ -49,7 +51,8 @@ function overviewView(overview) {
             bar(present.map(each => html("b", {class: `toned ${each}`},
                                          `${grouped(counts[each])} ${VERDICT_WORDS[each]}`)),
                 causes > 0 && faint(counted(causes, "cause")),
-                overview.items > 0 && faint(`${overview.covered} of ${overview.items} items covered`)),
+                overview.items > 0 &&
+                    faint(`${overview.covered} of ${overview.items} items covered`)),
             notes(overview.notes)),
         groups.map(groupView),
         causes > groups.length && faint(`and ${counted(causes - groups.length, "more cause")}`),

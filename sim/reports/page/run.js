@@ -88,7 +88,8 @@ class Run {
         const copies = message.arrives?.length ?? message.copies;
         const fate = message.ignored ? " (ignored)" : copies === 0 ? " (lost)"
                    : copies > 1 ? " (repeated)" : "";
-        if (message.kind !== "traffic") return action + (message.kind === "input" ? "?" : "!") + fate;
+        if (message.kind === "input") return `${action}?${fate}`;
+        if (message.kind === "output") return `${action}!${fate}`;
         const [from, to] = [this.ports[message.port], this.ports[message.to]];
         return `${from.lane}.${action} \u2192 ${to.lane}.${to.name}${fate}`;
     }

@@ -103,8 +103,9 @@ class Timeline {
         if (pixels < 0) return;
         event.preventDefault();
         const sideways = event.shiftKey ? event.deltaX + event.deltaY : event.deltaX;
+        const turn = clamp(event.deltaY * (event.deltaMode ? 40 : 1), -300, 300);
         if (Math.abs(sideways) >= Math.abs(event.deltaY)) this.pan(sideways * this.timeAPixel());
-        else this.zoom(Math.exp(clamp(event.deltaY * (event.deltaMode ? 40 : 1), -300, 300) / 300), x);
+        else this.zoom(Math.exp(turn / 300), x);
     }
 
     press(event) {
@@ -115,7 +116,8 @@ class Timeline {
     move(event) {
         if (!this.grip) {
             const message = this.pick(event);
-            this.canvas.title = `${timeText(message.t)}  ${shortened(this.run.textOf(message), 200)}`;
+            this.canvas.title =
+                `${timeText(message.t)}  ${shortened(this.run.textOf(message), 200)}`;
             return;
         }
         const pixels = this.grip.at - event.clientX;
@@ -132,13 +134,15 @@ class Timeline {
         if (!this.chosen || this.canvas.clientWidth === 0) return;
         const {run, view} = this;
         const height = this.rows.at(-1)?.bottom ?? HEIGHTS.port;
-        const isDetailed = new Painter(this.canvas, height, run, view).lanes(this.rows, this.chosen);
+        const painter = new Painter(this.canvas, height, run, view);
+        const isDetailed = painter.lanes(this.rows, this.chosen);
         this.axis.style.width = `${this.canvas.clientWidth}px`;
         new Painter(this.axis, AXIS_HEIGHT, run, view).axis();
         const inner = index => clamp(index, 1, run.messages.length - 1);
         const count = inner(countBefore(run.messages, view.right)) -
                       inner(countBefore(run.messages, view.left));
-        this.status.textContent = `${grouped(count)} of ${grouped(run.messages.length - 2)} in view` +
-                                  (isDetailed ? "" : "; zoom in for windows and arrows");
+        this.status.textContent =
+            `${grouped(count)} of ${grouped(run.messages.length - 2)} in view` +
+            (isDetailed ? "" : "; zoom in for windows and arrows");
     }
 }

@@ -12,8 +12,9 @@ function timelineRows(run) {
     const rows = [];
     let top = 0;
     const add = (kind, row) => {
-        rows.push({kind, top, middle: top + HEIGHTS[kind] / 2, bottom: top + HEIGHTS[kind], ...row});
-        top += HEIGHTS[kind];
+        const bottom = top + HEIGHTS[kind];
+        rows.push({kind, top, middle: (top + bottom) / 2, bottom, ...row});
+        top = bottom;
         return rows.at(-1);
     };
     let plots = 0;
@@ -123,8 +124,9 @@ class Painter {
         this.pen.fillText(shortened(row.label, row.plot ? 12 : 20), indent, row.middle);
         if (!row.plot) return;
         this.pen.textAlign = "right";
-        this.pen.fillText(row.plot.high, GUTTER - 6, row.top + 8);
-        this.pen.fillText(row.plot.low, GUTTER - 6, row.bottom - 10);
+        const {low, high} = row.plot;
+        if (high > low) this.pen.fillText(high, GUTTER - 6, row.top + 8);
+        this.pen.fillText(low, GUTTER - 6, row.bottom - 10);
         this.pen.textAlign = "left";
     }
 
@@ -159,7 +161,7 @@ class Painter {
         const [first, last] = this.visible(this.run.transfers);
         if (last - first > MOST_IN_DETAIL) return false;
         this.use("traffic");
-        this.pen.globalAlpha = last - first > 200 ? 0.12 : 0.45;
+        this.pen.globalAlpha = clamp(16 / (last - first), 0.06, 0.6);
         // Some that were sent before the view opens are still on their way.
         for (const message of this.run.transfers.slice(Math.max(first - 50, 0), last)) {
             for (const time of message.arrives) {
