@@ -123,7 +123,7 @@ bool place_by_dot(Layout& layout) {
         Layout::Node& node = placed.nodes[number];
         node.at = read_point(words);
         stack(node.captions,
-              {node.at.x + 22, node.at.y - Layout::line_height * node.captions.size() / 2});
+              {node.at.x + 16, node.at.y - 10 - Layout::line_height * node.captions.size()});
         ++found;
     }
     if (found != parts) return false;

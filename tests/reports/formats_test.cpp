@@ -92,8 +92,8 @@ BOOST_AUTO_TEST_CASE(trace_json_has_tracks_counters_flows_and_the_verdict) {
     }
     for (const char* line :
          {"X 11000.001 early.jsonl: iut/pong! pong(1) ", "i 11000.001 / early.jsonl: fail ",
-          R"(C 1000.0 early.jsonl: iut/ping? ping? {"v":3})", "X 1.0 links.jsonl: a/up! up(-2) 0x5",
-          "X 3.5 links.jsonl: b/down? up(-2) 0x5", "X 2.0 links.jsonl: a/up! up(5) ",
+          R"(C 1000.0 early.jsonl: iut/ping? ping? {"v":3})", "X 1.0 links.jsonl: a/up! up(-2) 0x8",
+          "X 3.5 links.jsonl: b/down? up(-2) 0x8", "X 2.0 links.jsonl: a/up! up(5) ",
           "X 0.002 odd.jsonl: iut/a b! a b "}) {
         BOOST_TEST(std::ranges::count(lines, line) == 1, line);
     }

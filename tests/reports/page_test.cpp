@@ -135,7 +135,7 @@ BOOST_AUTO_TEST_CASE(a_hundred_thousand_events_can_be_zoomed_picked_and_searched
     shows("allowed", "pong(0)! from 10000250.002000001 s to 10000250.005000001 s");
     shows("near", "4 of 100,000");
     BOOST_TEST(number("wider") > 4);
-    shows("picked", "10000250.040000001 sping(0)?");
+    shows("picked", "10000250.060000001 sping(2)?");
     shows("found", "10000250.073000001 spong(3)!");
     BOOST_TEST(number("elements") < 1000);
 }

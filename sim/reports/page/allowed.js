@@ -25,9 +25,13 @@ function allowedView(run, message) {
     const {count, windows, since, followed} = allowed;
     const blur = BigInt(message.blur ?? 0) * (message.kind === "input" ? 1n : -1n);
     const bounds = windows.flatMap(each => [each.opens, each.endless ? each.opens : each.closes]);
-    const times = [since, message.t, message.t + blur, ...bounds];
-    const first = times.reduce((least, time) => time < least ? time : least);
-    const last = times.reduce((most, time) => time > most ? time : most);
+    const times = [message.t, message.t + blur, ...bounds];
+    const least = all => all.reduce((one, other) => one < other ? one : other);
+    const last = times.reduce((one, other) => one > other ? one : other);
+    // A long wait before the first bound would squeeze what matters into a corner.
+    const spread = last - least(times);
+    const isLong = spread > 0n && least(times) - since > spread;
+    const first = isLong ? least(times) - spread : least([since, ...times]);
     const share = time => last === first ? (time > last ? 100 : 50)
         : Math.min(100, 94 * Number(time - first) / Number(last - first));
     const between = (from, to) => `left:${share(from)}%;width:${share(to) - share(from)}%`;

@@ -182,7 +182,7 @@ class Painter {
             const left = this.pixel(x);
             index = Math.max(index + 1, countBefore(marks, x + 1 / this.scale));
             if (isDense) {
-                this.pen.fillRect(left - 0.5, middle - 6, 1, 12);
+                this.pen.fillRect(Math.floor(left), middle - 6, 2, 12);
                 continue;
             }
             const blur = Math.min(Number(message.blur ?? 0) * this.scale, 1e6);
