@@ -9,6 +9,7 @@
 #include "engine/coverage/items.hpp"
 #include "sim/campaign/campaign_file.hpp"
 #include "sim/reports/destinations.hpp"
+#include "sim/tron/script/recorded_script.hpp"
 
 namespace horolog::reports {
 namespace {
@@ -127,6 +128,12 @@ void Gatherer::add_trace(const ReportSource& source) {
     if (!source.error.empty()) {
         dossier_.cases.push_back({source.path, source.path, "error", "input",
                                   source.error.substr(0, source.error.find('\n')), source.error});
+        return;
+    }
+    if (source.result && tron::is_tron_trace(source.path)) {
+        dossier_.cases.push_back(case_of({source.path, *source.result, true}));
+        dossier_.notes.push_back(
+            fmt::format("{} is a trace of TRON's, so its events are left out", source.path));
         return;
     }
     RunRecord record = reader_.read(source);

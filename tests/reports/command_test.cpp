@@ -110,6 +110,13 @@ BOOST_AUTO_TEST_CASE(check_reports_a_bad_trace_as_an_error_beside_the_others) {
                      R"(tests="3" failures="1" errors="1")"));
 }
 
+BOOST_AUTO_TEST_CASE(check_reports_the_verdict_of_a_tron_trace) {
+    write("silent.trc", "delay 1.0; output ping(2); delay 20.0;");
+    const std::string xml = junit("check echo.toml silent.trc", 1);
+    BOOST_TEST(holds(xml, failed));
+    BOOST_TEST(holds(xml, "its events are left out"));
+}
+
 BOOST_AUTO_TEST_CASE(a_run_that_cannot_be_done_leaves_no_earlier_pass_behind) {
     junit("test echo.toml --seed 1");
     BOOST_TEST(holds(junit("test echo.toml --seed 1 --iut-library gone.so", 2), R"(errors="1")"));
