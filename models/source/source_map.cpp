@@ -1,6 +1,7 @@
 #include "models/source/source_map.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace horolog {
 
@@ -16,14 +17,22 @@ SourceMap::SourceMap(std::string file, std::string_view text)
 Position SourceMap::add_flag(std::string flag, std::size_t length) {
     const Position start = end_ + 1;
     end_ = start + static_cast<Position>(length);
-    flags_.emplace_back(start, std::move(flag));
+    starts_.push_back(start);
+    others_.emplace_back(std::move(flag), "").line_starts_.clear();
+    return start;
+}
+
+Position SourceMap::add_file(std::string file, std::string_view text) {
+    const Position start = add_flag({}, text.size());
+    others_.back() = {std::move(file), text};
     return start;
 }
 
 SourceLocation SourceMap::locate(Position at) const {
-    const auto flag = std::find_if(flags_.rbegin(), flags_.rend(),
-                                   [at](const auto& entry) { return entry.first <= at; });
-    if (flag != flags_.rend()) return {flag->second};
+    if (const auto after = std::ranges::upper_bound(starts_, at) - starts_.begin(); after > 0) {
+        return others_[after - 1].locate(at - starts_[after - 1]);
+    }
+    if (line_starts_.empty()) return {file_};
 
     const auto line = std::upper_bound(line_starts_.begin(), line_starts_.end(), at) - 1;
     const auto uncounted = std::lower_bound(continuations_.begin(), continuations_.end(), at) -

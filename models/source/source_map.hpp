@@ -5,14 +5,13 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "models/source/input_error.hpp"
 
 namespace horolog {
 
-/// An offset into a file's UTF-8 text. Offsets past its end belong to flags.
+/// An offset into a file's UTF-8 text. Offsets past its end belong to flags and other files.
 using Position = std::uint32_t;
 
 class SourceMap {
@@ -22,6 +21,9 @@ public:
 
     /// Makes room for text that the user gave in a flag, and returns where it starts.
     Position add_flag(std::string flag, std::size_t length);
+
+    /// Makes room for the text of another file, and returns where it starts.
+    Position add_file(std::string file, std::string_view text);
 
     /// Columns count characters, not bytes.
     SourceLocation locate(Position at) const;
@@ -33,7 +35,9 @@ private:
     std::vector<Position> line_starts_{0};
     /// The bytes that continue a character.
     std::vector<Position> continuations_;
-    std::vector<std::pair<Position, std::string>> flags_;
+    /// Each added text, after where it starts.
+    std::vector<Position> starts_;
+    std::vector<SourceMap> others_;
     Position end_ = 0;
 };
 

@@ -7,7 +7,9 @@
 
 #include "models/expressions/limits.hpp"
 #include "models/source/text_file.hpp"
+#include "models/uppaal/compile/query.hpp"
 #include "models/uppaal/compile/system.hpp"
+#include "models/uppaal/queries.hpp"
 #include "models/uppaal/syntax/parse_declaration.hpp"
 #include "models/uppaal/syntax/parse_expression.hpp"
 #include "models/uppaal/syntax/xml_document.hpp"
@@ -47,14 +49,8 @@ void apply_overrides(const ModelOverrides& overrides, ParseState& state, Documen
     }
 }
 
-}  // namespace
-
-Network read_uppaal_file(const std::string& path, const ModelOverrides& overrides) {
-    return read_uppaal_text(read_text_file(path, limits::file_bytes), path, overrides);
-}
-
-Network read_uppaal_text(std::string_view text, const std::string& file,
-                         const ModelOverrides& overrides) {
+Network read(std::string_view text, const std::string& file, const ModelOverrides& overrides,
+             const std::function<void(const Scope&, ParseState&)>& add_queries) {
     if (std::ssize(text) > limits::file_bytes) {
         throw InputError{
             {file}, fmt::format("the file is over the limit of {} MiB", limits::file_bytes >> 20)};
@@ -72,9 +68,33 @@ Network read_uppaal_text(std::string_view text, const std::string& file,
 
     Compilation compilation{network, *program};
     apply_overrides(overrides, state, document, compilation);
+    if (add_queries) {
+        compilation.add_queries = [&](const Scope& system) { add_queries(system, state); };
+    }
     compile_system(document, compilation);
     network.program = program;
     return network;
+}
+
+}  // namespace
+
+Network read_uppaal_file(const std::string& path, const ModelOverrides& overrides) {
+    return read_uppaal_text(read_text_file(path, limits::file_bytes), path, overrides);
+}
+
+Network read_uppaal_text(std::string_view text, const std::string& file,
+                         const ModelOverrides& overrides) {
+    return read(text, file, overrides, {});
+}
+
+QueriedNetwork read_with_queries(std::string_view text, const std::string& file,
+                                 const ModelOverrides& overrides,
+                                 const std::vector<QuerySource>& sources) {
+    std::vector<Query> queries;
+    Network network = read(text, file, overrides, [&](const Scope& system, ParseState& state) {
+        queries = compile_queries(sources, system, state);
+    });
+    return {std::move(network), std::move(queries)};
 }
 
 }  // namespace horolog

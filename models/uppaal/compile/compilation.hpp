@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -23,6 +25,8 @@ class Refusal : public InputError {
 public:
     using InputError::InputError;
 };
+
+class Scope;
 
 struct Compilation {
     Compilation(Network& target, Program& code);
@@ -58,6 +62,12 @@ struct Compilation {
     /// A copy of the slots' initial values to evaluate on.
     std::vector<std::int32_t> initial_slots;
     std::int64_t edge_count = 0;
+
+    /// If set, it is called once the network is whole, with the scope of the system line.
+    std::function<void(const Scope&)> add_queries;
+    /// Kept only for queries: the names of each process.
+    std::vector<std::shared_ptr<const Scope>> process_scopes;
+    bool in_query = false;
 
 private:
     std::deque<Type> types_;

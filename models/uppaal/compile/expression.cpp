@@ -10,6 +10,7 @@
 #include "models/uppaal/compile/clock_constraint.hpp"
 #include "models/uppaal/compile/conversion.hpp"
 #include "models/uppaal/compile/iteration.hpp"
+#include "models/uppaal/compile/process_member.hpp"
 #include "models/uppaal/compile/resolve_type.hpp"
 
 namespace horolog::uppaal {
@@ -56,6 +57,9 @@ Operand compile_index(const Expr& expr, const Scope& scope) {
 
 Operand compile_field(const Expr& expr, const Scope& scope) {
     Compilation& compilation = scope.compilation;
+    if (compilation.in_query && names_process(expr.operands[0], scope)) {
+        return compile_member(expr, scope);
+    }
     Operand place = compile(expr.operands[0], scope);
     if (place.type->kind != Type::Kind::record) fail_type(place, "a struct", compilation);
     const std::vector<Type::Field>& fields = place.type->fields;

@@ -76,6 +76,9 @@ void instantiate(const Blueprint& blueprint, const std::vector<Argument>& argume
     if (blueprint.instance == nullptr) {
         declare_all(blueprint.automaton->declarations, scope);
         compile_automaton(*blueprint.automaton, scope, process);
+        if (compilation.add_queries) {
+            compilation.process_scopes.push_back(std::make_shared<Scope>(std::move(scope)));
+        }
         return;
     }
     const InstanceSyntax& instance = *blueprint.instance;

@@ -60,6 +60,8 @@ public:
 
     /// Null if the name is unknown. Throws Refusal if its declaration was refused.
     const Symbol* find(const std::string& name, Position at) const;
+    /// Whether this very scope has the name.
+    bool declares(const std::string& name) const { return symbols_.contains(name); }
     /// `kind` is "name", "type" or "function".
     [[noreturn]] void fail_unknown(const std::string& name, std::string_view kind,
                                    Position at) const;

@@ -127,6 +127,7 @@ void compile_system(const Document& document, Compilation& compilation) {
     network.clock_constants.assign(compilation.clock_constants.begin(),
                                    compilation.clock_constants.end());
     network.queries = document.queries;
+    if (compilation.add_queries) compilation.add_queries(system);
 }
 
 }  // namespace horolog::uppaal

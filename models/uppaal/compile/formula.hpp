@@ -1,0 +1,12 @@
+// Compiles the condition of a query. Whatever needs no clock becomes one guard, and the logic round
+// clock constraints and `deadlock` stays a tree, to be worked out on zones.
+#pragma once
+
+#include "models/timed/query.hpp"
+#include "models/uppaal/compile/scope.hpp"
+
+namespace horolog::uppaal {
+
+Formula compile_formula(const Expr& expr, const Scope& scope);
+
+}  // namespace horolog::uppaal
