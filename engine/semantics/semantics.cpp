@@ -14,7 +14,7 @@ constexpr Bound unused = Bound::below(0);
 }  // namespace
 
 Semantics::Semantics(const Specification& specification, Scope scope, Extension extension)
-    : view_{specification, scope, extension}, evaluator_{specification.network} {}
+    : view_{specification, scope, std::move(extension)}, evaluator_{specification.network} {}
 
 StateSet Semantics::initial_set() {
     const std::vector<std::int32_t> row = view_.initial_row();
@@ -42,12 +42,20 @@ StateSet Semantics::initial_set() {
 
 Constraint Semantics::constraint(const ClockBound& bound) const {
     const std::int64_t value = view_.nanoseconds(bound.value);
-    return {view_.zone_index(bound.left), view_.zone_index(bound.right),
-            bound.strict ? Bound::below(value) : Bound::at_most(value)};
+    const Constraint made{view_.zone_index(bound.left), view_.zone_index(bound.right),
+                          bound.strict ? Bound::below(value) : Bound::at_most(value)};
+    if (bound.left != 0 && bound.right != 0 && on_diagonal) on_diagonal(made);
+    return made;
 }
 
 void Semantics::delay(const std::int32_t* row, Zone& zone) {
     if (is_urgent(row)) return;
+    zone.delay(stopped_clocks(row));
+    for (const ClockBound& bound : bounds_) zone.constrain(constraint(bound));
+}
+
+/// Leaves the invariants' bounds in `bounds_`.
+std::span<const int> Semantics::stopped_clocks(const std::int32_t* row) {
     bounds_.clear();
     stopped_.clear();
     for (const int process : view_.processes()) {
@@ -59,14 +67,14 @@ void Semantics::delay(const std::int32_t* row, Zone& zone) {
     for (const ClockId clock : stopped_) {
         if (view_.zone_index(clock) > 0) stopped_indices_.push_back(view_.zone_index(clock));
     }
-    zone.delay(stopped_indices_);
-    for (const ClockBound& bound : bounds_) zone.constrain(constraint(bound));
+    return stopped_indices_;
 }
 
 bool Semantics::is_urgent(const std::int32_t* row) {
     for (const int process : view_.processes()) {
         if (view_.place(row, process).location->urgency != Urgency::none) return true;
     }
+    if (!view_.has_urgent_channels()) return false;
     for (const int process : view_.processes()) {
         for (const View::Exit& exit : view_.place(row, process).starts) {
             if (!exit.may_be_urgent) continue;

@@ -23,6 +23,9 @@ public:
     /// If set, it may change the extension's words in the target of each step from a row.
     std::function<void(const std::int32_t* from, const Step&, std::int32_t* words)> annotate;
 
+    /// If set, it is told each bound on the difference of two clocks that is evaluated.
+    std::function<void(const Constraint&)> on_diagonal;
+
     const View& view() const { return view_; }
     StateSet empty_set() const { return {view_.row_size(), view_.dimension()}; }
 
@@ -40,6 +43,15 @@ public:
 
     /// Lets time pass as far as urgency and the invariants allow.
     void delay(const std::int32_t* row, Zone& zone);
+
+    /// Whether no time can pass.
+    bool is_urgent(const std::int32_t* row);
+
+    /// By zone index. Valid until the next call of any function here.
+    std::span<const int> stopped_clocks(const std::int32_t* row);
+
+    /// In the zones' own terms.
+    Constraint constraint(const ClockBound& bound) const;
 
     /// Widens a zone with valuations that behave exactly like some that it has.
     void extrapolate(const std::int32_t* row, Zone& zone);
@@ -59,11 +71,9 @@ private:
     bool enable(const Edge& edge, ZoneView& zone, Zone& storage);
     bool enable_receiver(const Edge& edge, ChannelId channel, ZoneView& zone, Zone& storage);
     bool is_committed(int process) const;
-    bool is_urgent(const std::int32_t* row);
     bool has_ready_receiver(const std::int32_t* row, int sender, ChannelId channel);
     bool outside_is_ready(const std::int32_t* row, int sender, ChannelId channel);
     ChannelId channel_of(const Edge& edge, const std::int32_t* row);
-    Constraint constraint(const ClockBound& bound) const;
     Zone& storage(std::size_t depth);
     void find_ceilings(const std::int32_t* row);
 

@@ -4,6 +4,14 @@
 
 namespace horolog {
 
+bool step_back(std::span<const Reset> resets, ZoneView source, Zone& zone) {
+    for (const Reset& reset : resets) {
+        if (!zone.confine(reset.clock, reset.value, reset.value)) return false;
+        zone.release(reset.clock);
+    }
+    return zone.intersect(source);
+}
+
 std::string describe(const Network& network, Move move) {
     const Process& process = network.processes[move.process];
     const EdgeLabel& label = process.labels[move.edge->label];

@@ -18,8 +18,9 @@ bool runs_in(Scope scope, const Partition& partition, int process) {
 View::View(const Specification& specification, Scope scope, Extension extension)
     : specification_{specification},
       scope_{scope},
-      extension_{extension},
-      most_units_{Bound::largest_value / specification.unit.count()},
+      extension_{std::move(extension)},
+      unit_{(extension_.unit > Duration{0} ? extension_.unit : specification.unit).count()},
+      most_units_{Bound::largest_value / unit_},
       first_slot_{location_index(static_cast<int>(network().processes.size()))},
       listeners_(network().channels.size()),
       channel_kinds_(network().channels.size(), hidden_steps),
@@ -80,6 +81,7 @@ void View::add_places(int index) {
             }
         }
         previous = exit.edge = &edge;
+        has_urgent_channels_ |= exit.may_be_urgent;
         if (edge.sync == Sync::receive) {
             place.receives.push_back(&edge);
         } else {
@@ -92,6 +94,9 @@ void View::add_places(int index) {
 void View::number_clocks() {
     zone_indices_.assign(network().clocks.size(), -1);
     zone_indices_[0] = 0;
+    for (const ClockId clock : extension_.watched) {
+        if (zone_indices_[clock] < 0) zone_indices_[clock] = dimension_++;
+    }
     const auto number = [&](const Footprint& footprint) {
         for (const ClockUse& use : footprint.compares) {
             if (zone_indices_[use.clock] < 0) zone_indices_[use.clock] = dimension_++;
@@ -105,9 +110,20 @@ void View::number_clocks() {
     }
 }
 
-/// A comparison counts in its own location, and backwards along every edge that may leave the
-/// clock alone. A clock in a diagonal constraint has no ceiling: all its values can matter.
+/// A clock in a diagonal constraint has no ceiling: all its values can matter.
 void View::add_ceilings(int index) {
+    auto found = ceilings(index, [&](const ClockUse& use, const Edge* /*edge*/) {
+        const std::int64_t ceiling = nanoseconds(std::max<std::int64_t>(use.ceiling, 0));
+        return use.diagonal ? Bound::none() : Bound::at_most(ceiling + extension_.margin.count());
+    });
+    for (std::size_t location = 0; location < found.size(); ++location) {
+        places_[first_place_[index] + location].ceilings = std::move(found[location]);
+    }
+}
+
+/// A comparison counts in its own location, and backwards along every edge that may leave the
+/// clock alone.
+std::vector<std::vector<View::Ceiling>> View::ceilings(int index, const BoundOf& of) const {
     const Process& process = network().processes[index];
     std::vector<std::map<ClockId, Bound>> ceilings(process.locations.size());
     std::vector<std::pair<int, ClockId>> raised;
@@ -117,11 +133,9 @@ void View::add_ceilings(int index) {
         entry->second = bound;
         raised.emplace_back(location, clock);
     };
-    const auto note = [&](int location, const Footprint& footprint) {
+    const auto note = [&](int location, const Footprint& footprint, const Edge* edge) {
         for (const ClockUse& use : footprint.compares) {
-            const Bound bound = Bound::at_most(nanoseconds(std::max<std::int64_t>(use.ceiling, 0)) +
-                                               extension_.margin.count());
-            raise(location, use.clock, use.diagonal ? Bound::none() : bound);
+            if (const auto bound = of(use, edge)) raise(location, use.clock, *bound);
         }
     };
 
@@ -131,10 +145,10 @@ void View::add_ceilings(int index) {
         if (seen[edge.label]) continue;
         seen[edge.label] = true;
         entries[edge.target].push_back(&edge);
-        note(edge.source, process.labels[edge.label].condition);
+        note(edge.source, process.labels[edge.label].condition, &edge);
     }
     for (int location = 0; location < std::ssize(process.locations); ++location) {
-        note(location, process.locations[location].footprint);
+        note(location, process.locations[location].footprint, nullptr);
     }
     for (std::size_t next = 0; next < raised.size(); ++next) {  // NOLINT(modernize-loop-convert)
         const auto [location, clock] = raised[next];
@@ -146,11 +160,13 @@ void View::add_ceilings(int index) {
         }
     }
 
+    std::vector<std::vector<Ceiling>> found(ceilings.size());
     for (std::size_t location = 0; location < ceilings.size(); ++location) {
         for (const auto& [clock, bound] : ceilings[location]) {
-            places_[first_place_[index] + location].ceilings.push_back({zone_index(clock), bound});
+            found[location].push_back({zone_index(clock), bound});
         }
     }
+    return found;
 }
 
 }  // namespace horolog

@@ -7,6 +7,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -45,6 +47,12 @@ struct Extension {
     int clocks = 0;
     /// Clocks stay exact so far beyond the bounds that they are compared with.
     Duration margin{0};
+    /// If set, the length of a model unit instead of the specification's. With 1 ns, zones count
+    /// in model units.
+    Duration unit{0};
+    /// Clocks that get a zone index though no label may compare them. They come first, so views
+    /// that list every clock share one layout. arrive() and extrapolate() do not keep them.
+    std::vector<ClockId> watched;
 };
 
 class View {
@@ -103,14 +111,20 @@ public:
 
     bool has_hidden_steps() const { return has_hidden_steps_; }
     bool has_committed_locations() const { return has_committed_locations_; }
+    bool has_urgent_channels() const { return has_urgent_channels_; }
 
     /// -1 for a clock that nothing compares.
     int zone_index(ClockId clock) const { return zone_indices_[clock]; }
 
+    /// Of each location of a process: for each clock, the largest bound that `of` gives for a
+    /// comparison that may come before the clock's next reset. `edge` is null for an invariant.
+    using BoundOf = std::function<std::optional<Bound>(const ClockUse&, const Edge* edge)>;
+    std::vector<std::vector<Ceiling>> ceilings(int process, const BoundOf& of) const;
+
     /// Clamped to a size that no clock reaches within the longest test.
     std::int64_t nanoseconds(std::int64_t units) const {
         if (units > most_units_) return Bound::largest_value;
-        return units < -most_units_ ? -Bound::largest_value : units * specification_.unit.count();
+        return units < -most_units_ ? -Bound::largest_value : units * unit_;
     }
 
 private:
@@ -121,6 +135,7 @@ private:
     const Specification& specification_;
     Scope scope_;
     Extension extension_;
+    std::int64_t unit_;
     std::int64_t most_units_;
     int first_slot_;
     int dimension_ = time_clock + 1 + extension_.clocks;
@@ -128,6 +143,7 @@ private:
     std::uint8_t outside_receives_ = 0;
     bool has_hidden_steps_ = false;
     bool has_committed_locations_ = false;
+    bool has_urgent_channels_ = false;
     std::vector<int> processes_;
     std::vector<std::uint8_t> runs_;
     std::vector<int> zone_indices_;

@@ -3,18 +3,6 @@
 #include <algorithm>
 
 namespace horolog {
-namespace {
-
-/// Narrows a zone of a step's target to the part of its source that leads there.
-bool step_back(const Step& step, Zone& zone) {
-    for (const Reset& reset : step.resets) {
-        if (!zone.confine(reset.clock, reset.value, reset.value)) return false;
-        zone.release(reset.clock);
-    }
-    return zone.intersect(step.source);
-}
-
-}  // namespace
 
 void Uptake::input_steps(State state, const Action& input, FunctionRef<Step> visit) {
     iut_.steps(state, Wanted::only(input), visit);
@@ -43,7 +31,7 @@ bool Uptake::all_become_ready(const Action& input, const std::function<bool(Stat
                 iut_.steps({states[entry].row, part}, {hidden_steps}, [&](const Step& step) {
                     if (step.error) return;
                     for (Zone& zone : ready.zones_of(step.target)) {
-                        if (!step_back(step, zone)) continue;
+                        if (!step_back(step.resets, step.source, zone)) continue;
                         mark(entry, zone);
                         grew = true;
                     }

@@ -60,14 +60,16 @@ void Zone::tighten(const Constraint& constraint) {
 
 void Zone::close() {
     for (int k = 0; k < dimension_; ++k) {
-        for (int i = 0; i < dimension_; ++i) {
-            const Bound to_k = cell(i, k);
-            if (to_k.is_none()) continue;
-            for (int j = 0; j < dimension_; ++j) {
-                cell(i, j) = std::min(cell(i, j), to_k + cell(k, j));
-            }
-        }
+        for (int i = 0; i < dimension_; ++i) close_row(i, k);
     }
+}
+
+void Zone::close_row(int row, int via) {
+    const Bound to_via = cell(row, via);
+    if (to_via.is_none()) return;
+    Bound* to = &cell(row, 0);
+    const Bound* onwards = &cell(via, 0);
+    for (int j = 0, size = dimension_; j < size; ++j) to[j] = std::min(to[j], to_via + onwards[j]);
 }
 
 bool Zone::intersect(ZoneView other) {
@@ -85,6 +87,27 @@ void Zone::delay(std::span<const int> stopped) {
         cell(i, 0) = Bound::none();
         for (const int j : stopped) cell(i, j) = Bound::none();
     }
+}
+
+void Zone::rewind(std::span<const int> stopped) {
+    for (int i = 1; i < dimension_; ++i) {
+        if (std::ranges::find(stopped, i) != stopped.end()) continue;
+        cell(0, i) = Bound::at_most(0);
+        for (const int j : stopped) cell(j, i) = Bound::none();
+    }
+    if (!stopped.empty()) return close();
+    for (int via = 1; via < dimension_; ++via) close_row(0, via);
+}
+
+bool Zone::keep_whole_ticks(std::int64_t tick) {
+    for (int i = 0; i < dimension_; ++i) {
+        for (int j = 0; j < dimension_; ++j) {
+            const Bound bound = cell(i, j);
+            if (!bound.is_strict()) continue;
+            if (!constrain({i, j, Bound::at_most(bound.value() - tick)})) return false;
+        }
+    }
+    return true;
 }
 
 void Zone::assign(int clock, std::int64_t value) {
@@ -130,6 +153,40 @@ void Zone::extrapolate(std::span<const Bound> ceilings) {
         }
     }
     if (loosened) close();
+}
+
+void Zone::extrapolate(std::span<const Bound> lower, std::span<const Bound> upper) {
+    const int size = dimension_;
+    const auto is_above = [&](int clock, Bound bound) {
+        return !bound.is_none() && cell(0, clock) <= bound.negated();
+    };
+    // Dropping a whole row or column leaves the rest tight. Only other losses need closing.
+    int first_loose = size;
+    for (int i = size - 1; i > 0; --i) {
+        Bound* row = &cell(i, 0);
+        if (is_above(i, lower[i])) {
+            std::fill_n(row, size, Bound::none());
+            row[i] = Bound{};
+            continue;
+        }
+        for (int j = 0; j < size; ++j) {
+            if (row[j] <= lower[i] || row[j].is_none()) continue;
+            row[j] = Bound::none();
+            first_loose = i;
+        }
+    }
+    for (int j = 1; j < size; ++j) {
+        if (!is_above(j, upper[j])) continue;
+        const Bound least = cell(0, j) = upper[j].negated();
+        for (int i = 1; i < size; ++i) {
+            if (i != j) cell(i, j) = cell(i, 0) + least;
+        }
+    }
+    for (int via = 0; first_loose < size && via < size; ++via) {
+        for (int i = first_loose; i < size; ++i) {
+            if (i != via) close_row(i, via);
+        }
+    }
 }
 
 bool Zone::merge(ZoneView other) {

@@ -68,6 +68,13 @@ public:
     /// a point.
     void delay(std::span<const int> stopped = {});
 
+    /// Adds the valuations from which waiting leads here. With stopped clocks it may add more.
+    void rewind(std::span<const int> stopped = {});
+
+    /// Moves each strict bound inwards by `tick`, and includes it. After false the zone means
+    /// nothing.
+    bool keep_whole_ticks(std::int64_t tick);
+
     void assign(int clock, std::int64_t value);
 
     /// Lets the clock have any value that is not negative.
@@ -82,6 +89,13 @@ public:
     /// Also forgets how far above their ceilings the other clocks reach. No guard can tell.
     void extrapolate(std::span<const Bound> ceilings);
 
+    /// Adds valuations that can do no more than some that it has, if each clock is bounded from
+    /// below by at most `lower` and from above by at most `upper` (Behrmann and others, 2006).
+    void extrapolate(std::span<const Bound> lower, std::span<const Bound> upper);
+
+    /// For restoring a stored zone of the same dimension.
+    std::span<Bound> cells() { return bounds_; }
+
     /// Becomes the union with `other` if that is a zone. Otherwise false, and unchanged.
     bool merge(ZoneView other);
 
@@ -89,6 +103,7 @@ private:
     Bound& cell(int left, int right) { return bounds_[left * dimension_ + right]; }
     void tighten(const Constraint& constraint);
     void close();
+    void close_row(int row, int via);
 
     std::vector<Bound> bounds_;
     int dimension_ = 0;

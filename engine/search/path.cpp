@@ -1,0 +1,151 @@
+#include "engine/search/path.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/interface/time_text.hpp"
+
+namespace horolog::search {
+namespace {
+
+/// One way to follow the path up to some position. Priorities and broadcasts can leave several.
+struct Branch {
+    std::size_t parent = 0;
+    Stage stage;
+    std::vector<std::int32_t> row;
+    Zone zone;
+};
+
+void follow(Semantics& semantics, const Step& step, const Branch& from, std::size_t parent,
+            std::vector<Branch>& next) {
+    Branch to{parent,
+              {from.row,
+               {step.moves.begin(), step.moves.end()},
+               {step.symbol, {step.values.begin(), step.values.end()}},
+               Zone{step.source},
+               {step.resets.begin(), step.resets.end()}},
+              {step.target, step.target + from.row.size()},
+              Zone{step.source}};
+    for (const Reset& reset : step.resets) to.zone.assign(reset.clock, reset.value);
+    semantics.delay(to.row.data(), to.zone);
+    const auto covers = [](const Branch& large, const Branch& small) {
+        return large.row == small.row && large.zone.view().includes(small.zone);
+    };
+    if (std::ranges::any_of(next, [&](const Branch& other) { return covers(other, to); })) return;
+    std::erase_if(next, [&](const Branch& other) { return covers(to, other); });
+    next.push_back(std::move(to));
+}
+
+/// For each stage, the part of its source from which the rest of the run is possible.
+std::optional<std::vector<Zone>> useful_sources(Semantics& semantics, const Run& run,
+                                                std::int64_t tick) {
+    std::vector<Zone> useful(run.size());
+    Zone zone = run.back().source;
+    for (std::size_t i = run.size(); i-- > 0;) {
+        if (!zone.keep_whole_ticks(tick)) return std::nullopt;
+        useful[i] = zone;
+        if (i == 0) break;
+        const std::int32_t* row = run[i].row.data();
+        if (!semantics.is_urgent(row)) zone.rewind(semantics.stopped_clocks(row));
+        if (!step_back(run[i - 1].resets, run[i - 1].source, zone)) return std::nullopt;
+    }
+    return useful;
+}
+
+bool try_times(Semantics& semantics, Run& run, const Goal& goal, std::int64_t tick) {
+    const auto useful = useful_sources(semantics, run, tick);
+    if (!useful) return false;
+    Zone point{semantics.view().dimension()};
+    for (std::size_t i = 0; i < run.size(); ++i) {
+        semantics.delay(run[i].row.data(), point);
+        if (!point.intersect((*useful)[i])) return false;
+        const std::int64_t time = -point.at(0, time_clock).last();
+        if (time > longest_time.count() || !point.confine(time_clock, time, time)) return false;
+        run[i].at = Instant{Duration{time}};
+        for (const Reset& reset : run[i].resets) point.assign(reset.clock, reset.value);
+    }
+    return !goal({run.back().row.data(), point}).empty();
+}
+
+}  // namespace
+
+StepKey key_of(const Network& network, std::span<const Move> moves) {
+    constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15;
+    std::uint64_t key = 0;
+    for (const auto& [process, edge] : moves) {
+        key = (key + process + 1) * mixer;
+        key = (key + (edge - network.processes[process].edges.data())) * mixer;
+    }
+    return static_cast<StepKey>(key >> 32);
+}
+
+Zone initial_zone(Semantics& semantics) {
+    semantics.initial_set();
+    return Zone{semantics.view().dimension()};
+}
+
+std::optional<Run> replay(Semantics& semantics, const Path& path, const Goal& goal,
+                          const StepSource& steps) {
+    std::vector<std::vector<Branch>> layers(path.size() + 1);
+    Branch& start = layers[0].emplace_back(
+        Branch{0, {}, semantics.view().initial_row(), initial_zone(semantics)});
+    semantics.delay(start.row.data(), start.zone);
+    for (std::size_t position = 0; position < path.size(); ++position) {
+        for (std::size_t parent = 0; parent < layers[position].size(); ++parent) {
+            const Branch& from = layers[position][parent];
+            const auto visit = [&](const Step& step) {
+                if (step.error || key_of(semantics.view().network(), step.moves) != path[position])
+                    return;
+                follow(semantics, step, from, parent, layers[position + 1]);
+            };
+            const State state{from.row.data(), from.zone};
+            steps ? steps(position, state, visit) : semantics.steps(state, {all_steps}, visit);
+        }
+    }
+
+    Run run;
+    std::size_t chosen = 0;
+    for (std::size_t i = 0; i < layers.back().size(); ++i) {
+        const Branch& last = layers.back()[i];
+        for (Zone& part : goal({last.row.data(), last.zone})) {
+            if (!run.empty() && part.at(0, time_clock) <= run[0].source.at(0, time_clock)) continue;
+            run = {{.row = last.row, .source = std::move(part)}};
+            chosen = i;
+        }
+    }
+    if (run.empty()) return std::nullopt;
+    for (std::size_t position = path.size(); position > 0; --position) {
+        run.push_back(std::move(layers[position][chosen].stage));
+        chosen = layers[position][chosen].parent;
+    }
+    std::ranges::reverse(run);
+    return run;
+}
+
+Duration set_earliest_times(Semantics& semantics, Run& run, const Goal& goal, Duration tick) {
+    while (!try_times(semantics, run, goal, tick.count())) {
+        if (tick <= Duration{1}) return Duration{0};
+        tick = std::max(tick / 10, Duration{1});
+    }
+    return tick;
+}
+
+std::string describe(const Network& network, const Stage& stage) {
+    std::vector<std::string> edges;
+    std::string channel;
+    for (const auto& [index, edge] : stage.moves) {
+        const Process& process = network.processes[index];
+        edges.push_back(fmt::format("{}.{} -> {}", process.name,
+                                    process.locations[edge->source].name,
+                                    process.locations[edge->target].name));
+        if (edge->sync != Sync::send) continue;
+        const std::int32_t* slots =
+            stage.row.data() + View::location_index(static_cast<int>(network.processes.size()));
+        const ChannelId id = Evaluator{network}.channel(*edge, slots);
+        channel = action_text(network.channels[id].name, stage.action.values) + ": ";
+    }
+    return fmt::format("{}{}", channel, fmt::join(edges, ", "));
+}
+
+}  // namespace horolog::search
