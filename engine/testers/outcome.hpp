@@ -25,6 +25,7 @@ enum class Cause : std::uint8_t {
     illegal_input,
     missed_input,
     model_deadlock,
+    other_branch,
     iut_ended,
     tester_late,
     no_events,
