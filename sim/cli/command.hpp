@@ -65,6 +65,8 @@ Command mutate_command();
 Command check_command();
 Command simulate_command();
 Command lint_command();
+Command verify_command();
+Command generate_command();
 Command exec_command();
 Command report_command();
 

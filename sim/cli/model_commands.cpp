@@ -1,7 +1,7 @@
 // The commands that need only a model.
 #include <fmt/format.h>
 
-#include "engine/semantics/semantics.hpp"
+#include "engine/search/model_checks.hpp"
 #include "models/interface/time_text.hpp"
 #include "sim/cli/bench_flags.hpp"
 #include "sim/cli/report_flags.hpp"
@@ -98,19 +98,27 @@ int walk(const Arguments& arguments) {
     return 0;
 }
 
+/// Gives the reason why some findings may be missing, if there is one.
+std::string check_semantics(Setup& setup, const Arguments& arguments) {
+    constexpr std::uint64_t default_steps = 200'000;
+    const std::uint64_t steps = arguments.number("--budget").value_or(default_steps);
+    const search::Findings findings =
+        search::check_model(*setup.specification, setup.tick(), steps);
+    for (const Diagnostic& warning : findings.warnings) {
+        log_warning(setup.warnings.emplace_back(warning));
+    }
+    return findings.unfinished;
+}
+
 int lint(const Arguments& arguments) {
     if (arguments.has("--dot") && arguments.has("--json")) {
         throw InputError{{}, "give --dot or --json, not both"};
     }
     Setup setup = load_setup(bench_of(arguments), arguments);
-    try {
-        Semantics{*setup.specification, Scope::whole}.initial_set();
-    } catch (const InputError& error) {
-        log_warning(setup.warnings.emplace_back(error.diagnostic()));
-    }
+    const std::string unfinished = arguments.has("--dot") ? "" : check_semantics(setup, arguments);
     print_result(arguments.has("--dot")    ? signal_flow_dot(*setup.specification)
-                 : arguments.has("--json") ? summary_json(setup) + "\n"
-                                           : summary_text(setup));
+                 : arguments.has("--json") ? summary_json(setup, unfinished) + "\n"
+                                           : summary_text(setup, unfinished));
     return 0;
 }
 
@@ -142,7 +150,9 @@ Command simulate_command() {
 Command lint_command() {
     return {"lint", "Loads a model, summarises it and warns",
             "horolog lint light.xml --interface light.trn --dot | dot -Tsvg > light.svg",
-            with_bench_flags({model_argument, {"--dot", "", "Draws the signal flow for Graphviz"}},
+            with_bench_flags({model_argument,
+                              {"--dot", "", "Draws the signal flow for Graphviz"},
+                              {"--budget", "N", "Searches for so many steps at most (200000)"}},
                              model_flags | length_flags | tolerance_flags),
             lint};
 }

@@ -57,7 +57,7 @@ int run_with_reports(const Setup& setup, const Arguments& arguments,
     const ReportFiles files = report_files(arguments);
     if (!files.any()) return run(false).code;
     std::vector<std::string> inputs = files_of(setup.bench);
-    for (const char* flag : {"TRACE", "--trace", "--campaign"})
+    for (const char* flag : {"TRACE", "--trace", "--campaign", "--suite"})
         inputs.push_back(arguments.text(flag));
     check_destinations(files, inputs);
     Reportable done;
@@ -69,8 +69,13 @@ int run_with_reports(const Setup& setup, const Arguments& arguments,
                       files);
         throw;
     }
-    if (done.source.result) done.source.setup = std::make_shared<Setup>(setup);
-    write_reports({done.source}, files);
+    std::vector<ReportSource> sources = std::move(done.further);
+    sources.insert(sources.begin(), std::move(done.source));
+    const auto judged_by = std::make_shared<Setup>(setup);
+    for (ReportSource& source : sources) {
+        if (source.result) source.setup = judged_by;
+    }
+    write_reports(sources, files);
     return done.code;
 }
 

@@ -15,6 +15,8 @@ ReportFiles report_files(const Arguments& arguments);
 struct Reportable {
     int code = 0;
     ReportSource source;
+    /// Of a suite: the runs after the first.
+    std::vector<ReportSource> further;
 };
 
 /// Makes sure that the reports can be written, calls `run`, and writes them. If it throws

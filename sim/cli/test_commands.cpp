@@ -3,6 +3,7 @@
 #include "sim/cli/bench_flags.hpp"
 #include "sim/cli/campaign_flags.hpp"
 #include "sim/cli/report_flags.hpp"
+#include "sim/cli/suite_flags.hpp"
 #include "sim/report/log.hpp"
 #include "sim/run/plans.hpp"
 #include "sim/run/shrinking.hpp"
@@ -19,6 +20,7 @@ int test(const Arguments& arguments) {
     apply_target(bench, arguments.text("TARGET"));
     const Setup setup = load_setup(std::move(bench), arguments);
     return run_with_reports(setup, arguments, [&](bool must_keep) {
+        if (arguments.has(suite_flag.name)) return test_suite(setup, arguments, must_keep);
         const auto [code, path, result, shrunk] = test_as_asked(setup, arguments, must_keep);
         const bool may_stop_early = arguments.has("--budget") || arguments.has("--stop-on-failure");
         const bool is_whole = may_stop_early && !IsolatedRun::is_interrupted();
@@ -76,6 +78,7 @@ Command test_command() {
     std::vector<Flag> flags = with_report_flags(campaign_flags());
     flags.insert(flags.begin(),
                  {{"TARGET", "", "A model, a bench file, or a folder with horolog.toml"},
+                  suite_flag,
                   trace_flag,
                   determinism_flag});
     return {"test",

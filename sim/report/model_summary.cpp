@@ -63,7 +63,7 @@ std::vector<std::string> processes_of(const Specification& specification, Side s
 
 }  // namespace
 
-std::string summary_text(const Setup& setup) {
+std::string summary_text(const Setup& setup, const std::string& unfinished) {
     const Specification& specification = *setup.specification;
     const Network& network = specification.network;
     std::string text = printable(network.file) + ": a network of timed automata\n";
@@ -82,6 +82,7 @@ std::string summary_text(const Setup& setup) {
         add("clock bounds:", {fmt::format("{} to {} units of {}", bounds.front(), bounds.back(),
                                           to_text(specification.unit))});
     }
+    add("checked:", {unfinished.empty() ? "every reachable state" : "some states: " + unfinished});
     if (setup.bench.interface.empty()) {
         add("processes:", processes_of(specification, Side::environment));
         return text;
@@ -97,12 +98,12 @@ std::string summary_text(const Setup& setup) {
     return text;
 }
 
-std::string summary_json(const Setup& setup) {
+std::string summary_json(const Setup& setup, const std::string& unfinished) {
     const Specification& specification = *setup.specification;
     JsonLine line;
     line.text("kind", "timed").text("model", specification.network.file);
     for (const Count& count : counts(specification.network)) line.number(count.plural, count.value);
-    line.list("uses", features(specification.network));
+    line.list("uses", features(specification.network)).flag("fully_checked", unfinished.empty());
     if (!setup.approximations().empty()) line.list("approximations", setup.approximations());
     if (!setup.bench.interface.empty()) {
         line.list("environment", processes_of(specification, Side::environment))

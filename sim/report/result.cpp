@@ -16,7 +16,8 @@ std::string to_report(const Result& result) {
     std::string verdict{to_text(outcome.verdict)};
     std::ranges::transform(verdict, verdict.begin(), [](char c) { return std::toupper(c); });
     std::string report = fmt::format(
-        "{}  {}  {}at {}, after {} and {}\n", verdict, printable(result.subject),
+        "{}  {}  {}at {}, after {} and {}\n", verdict,
+        printable(result.subject + (result.test.empty() ? "" : "  " + result.test)),
         result.seed ? fmt::format("seed {}  ", *result.seed) : "", to_text(outcome.at),
         counted(result.tally.inputs(), "input"), counted(result.tally.outputs(), "output"));
 
@@ -73,6 +74,7 @@ std::string to_json(const Result& result) {
         .text("reason", outcome.reason)
         .text("cause", to_text(outcome.cause))
         .text("digest", result.tally.digest());
+    if (!result.test.empty()) line.text("test", result.test);
     if (!outcome.expected.empty()) line.list("expected", outcome.expected);
     if (!result.approximations.empty()) line.list("approximations", result.approximations);
     if (const auto& late = result.lateness) {

@@ -29,6 +29,8 @@ struct Result {
     /// Of `coverage_items`, which is 0 if coverage was not measured.
     Coverage coverage;
     std::size_t coverage_items = 0;
+    /// The name of the test, in a suite.
+    std::string test;
 };
 
 /// For people. Ends in a line end.

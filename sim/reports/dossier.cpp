@@ -140,7 +140,8 @@ void Gatherer::add_trace(const ReportSource& source) {
     dossier_.inputs.insert(dossier_.inputs.end(), record.inputs.begin(), record.inputs.end());
     Case added = case_of(record);
     if (source.result && source.result->seed)
-        added.name = fmt::format("seed {}", *source.result->seed);
+        added.name = fmt::format("{}{}seed {}", source.result->test,
+                                 source.result->test.empty() ? "" : ", ", *source.result->seed);
     const std::string& shrunk = source.shrunk;
     dossier_.inputs.push_back(shrunk);
     traces_[dossier_.cases.size()] = {std::move(record), shrunk};

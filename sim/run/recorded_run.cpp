@@ -39,7 +39,7 @@ TraceWriter open_trace(const Setup& setup, std::uint64_t seed, const RecordOptio
     std::error_code missing;
     std::string path = options.trace;
     // A replay never takes the name of a first run, nor of the trace that it replays.
-    for (std::string tag = options.compare_with.empty() ? "" : "-replay";
+    for (std::string tag = options.compare_with.empty() ? options.tag : "-replay";
          !chosen && (path.empty() || fs::equivalent(path, options.compare_with, missing));
          tag += "-again") {
         path = fmt::format("{}/{}-{}{}.jsonl", output_folder, subject_of(setup), seed, tag);

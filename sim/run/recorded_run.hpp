@@ -23,6 +23,8 @@ struct RecordOptions {
     /// Run twice. If the events differ, a pass becomes inconclusive.
     bool check_determinism = false;
     bool keeps_a_pass = false;
+    /// Tells apart the traces under horolog-out/ of runs with one seed.
+    std::string tag;
 };
 
 class RecordedRun {

@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <cerrno>
-#include <cmath>
 #include <cstring>
-#include <nlohmann/json.hpp>
 #include <tuple>
 #include <utility>
 
 #include "models/interface/time_text.hpp"
+#include "sim/trace/json_number.hpp"
 
 namespace horolog {
 namespace {
@@ -19,15 +18,6 @@ using Json = nlohmann::json;
 constexpr std::size_t longest_line = 4 << 20;
 constexpr int deepest_setting = 8;
 constexpr const char* example = R"(a line is like {"t":2000000,"in":"touch"}, with t in ns)";
-
-/// Loggers in languages without integers write 2e6 or 2000000.0.
-std::optional<std::int64_t> whole_number(const Json& json, std::int64_t least, std::int64_t most) {
-    if (!json.is_number()) return std::nullopt;
-    const auto rough = json.get<double>();
-    if (std::abs(rough) > 1e18 || std::trunc(rough) != rough) return std::nullopt;
-    const auto value = json.get<std::int64_t>();
-    return least <= value && value <= most ? std::optional{value} : std::nullopt;
-}
 
 template <std::size_t count>
 std::optional<std::array<Duration, count>> times(const Json& json, Duration least) {

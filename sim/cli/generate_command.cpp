@@ -1,0 +1,209 @@
+// The command that writes suites.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/generation/generator.hpp"
+#include "models/interface/time_text.hpp"
+#include "sim/cli/search_flags.hpp"
+#include "sim/report/json_line.hpp"
+#include "sim/report/log.hpp"
+#include "sim/report/plain_text.hpp"
+#include "sim/suite/suite_file.hpp"
+
+namespace horolog {
+namespace {
+
+using generation::Choices;
+using generation::Criterion;
+using generation::Generated;
+using generation::Objective;
+using generation::Request;
+
+template <typename Value>
+Value one_of(const Arguments& arguments, const std::string& flag, Value otherwise,
+             const std::vector<std::pair<std::string, Value>>& options) {
+    if (!arguments.has(flag)) return otherwise;
+    std::vector<std::string> names;
+    for (const auto& [name, value] : options) {
+        if (name == arguments.text(flag)) return value;
+        names.push_back(name);
+    }
+    throw InputError{{},
+                     fmt::format("{} takes one of {}, not '{}'", flag, fmt::join(names, ", "),
+                                 arguments.text(flag))};
+}
+
+std::int64_t price_of(const std::string& text, const std::string& flag) {
+    constexpr auto largest = generation::Prices::largest;
+    const bool is_short = !text.empty() && text.size() <= 10 &&
+                          text.find_first_not_of("0123456789") == std::string::npos;
+    if (is_short && std::stoll(text) <= largest) return std::stoll(text);
+    throw InputError{
+        {}, fmt::format("{} takes a whole number from 0 to {}, not '{}'", flag, largest, text)};
+}
+
+generation::PriceList prices_of(const Arguments& arguments, const std::string& flag) {
+    generation::PriceList prices;
+    for (std::string text : arguments.all(flag)) {
+        std::erase(text, ' ');
+        const std::size_t equals = text.find('=');
+        if (equals == std::string::npos) {
+            throw InputError{{}, fmt::format("{} takes NAME=NUMBER, not '{}'", flag, text)};
+        }
+        prices.emplace_back(text.substr(0, equals), price_of(text.substr(equals + 1), flag));
+    }
+    return prices;
+}
+
+Request request_of(const Arguments& arguments) {
+    const auto require = [](bool holds, const char* message) {
+        if (!holds) throw InputError{{}, message};
+    };
+    const bool covers = arguments.has("--cover");
+    const bool has_prices = arguments.has("--cost") || arguments.has("--rate");
+    require(covers != arguments.has("--reach"), "give one of --reach and --cover");
+    require(!arguments.text("-o").empty(), "say where the suite goes, with -o SUITE");
+    Request request{
+        .selection = {one_of(arguments, "--cover", Criterion::none,
+                             {{"locations", Criterion::locations},
+                              {"edges", Criterion::edges},
+                              {"def-use", Criterion::def_use}}),
+                      arguments.all("--process"), arguments.all("--variable")},
+        .objective =
+            one_of(arguments, "--optimize", has_prices ? Objective::cheapest : Objective::fastest,
+                   {{"shortest", Objective::shortest},
+                    {"fastest", Objective::fastest},
+                    {"cheapest", Objective::cheapest}}),
+        .choices = one_of(
+            arguments, "--choices", covers ? Choices::avoid : Choices::allow,
+            {{"allow", Choices::allow}, {"avoid", Choices::avoid}, {"forbid", Choices::forbid}}),
+        .step_costs = prices_of(arguments, "--cost"),
+        .rates = prices_of(arguments, "--rate"),
+        .boundaries = arguments.has("--boundaries"),
+        .progress = show_progress};
+    require(has_prices == (request.objective == Objective::cheapest),
+            "--optimize cheapest goes together with --cost or --rate");
+    require(covers || !(arguments.has("--process") || arguments.has("--reset-cost")),
+            "--process and --reset-cost need --cover");
+    require(request.selection.criterion == Criterion::def_use || !arguments.has("--variable"),
+            "--variable needs --cover def-use");
+    request.budget = arguments.number("--budget").value_or(request.budget);
+    if (const std::string cost = arguments.text("--reset-cost"); arguments.has("--reset-cost")) {
+        request.reset_cost = request.objective == Objective::fastest
+                                 ? parse_duration(cost, {"--reset-cost"}).count()
+                                 : price_of(cost, "--reset-cost");
+    }
+    return request;
+}
+
+void print_summary(const Generated& suite, const Request& request, const Setup& setup,
+                   const Arguments& arguments) {
+    std::uint64_t inputs = 0;
+    Duration duration{0};
+    for (const LinearTest& test : suite.tests) {
+        inputs += std::ranges::count_if(test.steps, [](const TestStep& step) {
+            return step.event.direction == Direction::input;
+        });
+        duration += test.end().time_since_epoch();
+    }
+    const std::size_t covered = suite.total - suite.uncovered.size();
+    const bool is_priced = request.objective == Objective::cheapest && !suite.tests.empty();
+    const std::string cost = fmt::to_string(static_cast<double>(suite.cost) /
+                                            static_cast<double>(setup.bench.unit.count()));
+    std::vector<std::string> uncovered;
+    uncovered.reserve(suite.uncovered.size());
+    for (const auto& [item, reason] : suite.uncovered) uncovered.push_back(item + ": " + reason);
+
+    if (arguments.has("--json")) {
+        JsonLine line;
+        line.number("tests", suite.tests.size()).number("inputs", inputs);
+        line.number("duration_ns", duration.count()).number("covered", covered);
+        line.number("total", suite.total).list("uncovered", uncovered);
+        line.flag("optimal", !suite.tests.empty() && suite.not_optimal.empty());
+        if (!suite.not_optimal.empty()) line.text("reason", suite.not_optimal);
+        if (is_priced) line.add("cost", cost);
+        return print_result(line.flag("forced", suite.is_forced).str() + "\n");
+    }
+    std::string text = "no test\n";
+    if (!suite.tests.empty()) {
+        text =
+            fmt::format("{}: {}, {}, {}{}, covering {} of {}\n", printable(arguments.text("-o")),
+                        counted(suite.tests.size(), "test"), counted(inputs, "input"),
+                        to_text(duration), is_priced ? ", cost " + cost : "", covered, suite.total);
+        text += !suite.not_optimal.empty() ? "  not proven optimal: " + suite.not_optimal + "\n"
+                : suite.is_forced          ? "  optimal among tests that leave the IUT no choice\n"
+                                           : "  optimal\n";
+        if (!suite.is_forced && request.choices == Choices::avoid) {
+            text +=
+                "  it counts on choices of the IUT, so a run may end inconclusive; see --choices\n";
+        }
+    }
+    for (const std::string& item : uncovered) text += "  not covered:  " + printable(item) + "\n";
+    print_result(text);
+}
+
+void require_new_file(const std::string& path, const Bench& bench) {
+    std::vector<std::string> inputs = bench.sources;
+    inputs.push_back(bench.model);
+    for (const std::string& input : inputs) {
+        if (std::error_code missing; std::filesystem::equivalent(path, input, missing)) {
+            throw InputError{{path}, "the suite would overwrite a file that it is made from"};
+        }
+    }
+}
+
+int generate(const Arguments& arguments) {
+    Request request = request_of(arguments);
+    Setup setup = load_model_argument(arguments);
+    setup.require_interface();
+    require_new_file(arguments.text("-o"), setup.bench);
+    std::vector<Query> goals;
+    if (arguments.has("--reach")) {
+        goals =
+            load_queries(setup, {{QuerySource::Kind::goal, "--reach", arguments.text("--reach")}});
+        if (goals[0].kind != Query::Kind::possibly) throw InputError{goals[0].defect};
+        request.goal = &goals[0].goal;
+    }
+    request.tick = setup.tick();
+    // The gap between two events can be out by a tolerance at each end, and the rest is to spare.
+    request.inset = 2 * (setup.tolerance.input + setup.tolerance.output);
+
+    const Generated suite = generation::generate(*setup.specification, request);
+    show_progress("");
+    if (suite.total == 0) {
+        throw InputError{{setup.bench.model},
+                         "the chosen processes have nothing of that kind to cover"};
+    }
+    for (const std::string& note : suite.notes) log_warning({{setup.bench.model}, note});
+    if (!suite.tests.empty()) write_suite(arguments.text("-o"), *setup.specification, suite.tests);
+    print_summary(suite, request, setup, arguments);
+    return !suite.tests.empty() ? 0
+           : suite.is_undecided ? static_cast<int>(Verdict::inconclusive)
+                                : 1;
+}
+
+}  // namespace
+
+Command generate_command() {
+    return {"generate", "Writes a suite of optimal tests",
+            "horolog generate light.xml --interface light.trn --cover edges -o suite.jsonl",
+            with_bench_flags(
+                {{"MODEL", "", "A model, a bench file, or a folder with horolog.toml"},
+                 {"-o", "SUITE", "Where the suite goes"},
+                 {"--reach", "P", "A condition to reach, as in a query"},
+                 {"--cover", "WHAT", "locations, edges or def-use"},
+                 {"--optimize", "HOW", "shortest, fastest (default) or cheapest"},
+                 {"--process", "P", "Covers these processes or templates (the IUT's)", true},
+                 {"--variable", "V", "Covers the pairs of these variables or clocks (all)", true},
+                 {"--reset-cost", "C", "Allows several tests; a new one costs a time or a number"},
+                 {"--cost", "EDGE=N", "The cost of P.From->To, or of a channel", true},
+                 {"--rate", "LOCATION=N", "The cost of each unit of time in P.Location", true},
+                 {"--boundaries", "", "Adds tests with each input at the ends of its window"},
+                 {"--choices", "HOW", "Steps that the IUT need not take: allow, avoid or forbid"},
+                 {"--budget", "N", "Goes greedy after about so many steps of search (3000000)"}},
+                model_flags | length_flags | tolerance_flags),
+            generate};
+}
+
+}  // namespace horolog

@@ -1,0 +1,201 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/interface/time_text.hpp"
+#include "models/source/text_file.hpp"
+#include "sim/report/log.hpp"
+#include "sim/report/plain_text.hpp"
+#include "sim/suite/suite_file.hpp"
+#include "sim/trace/json_number.hpp"
+#include "sim/trace/tally.hpp"
+
+namespace horolog {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::size_t largest_file = 256 << 20;
+constexpr const char* example =
+    R"(a test is one line like {"name":"a","steps":[{"t":0,"in":"touch"},{"t":0,"out":"dim"}]})";
+
+const Json* find(const Json& object, std::string_view key) {
+    const auto found = object.find(key);
+    return found == object.end() || found->is_null() ? nullptr : &*found;
+}
+
+class SuiteReader {
+public:
+    SuiteReader(const std::string& path, const Specification& specification)
+        : where_{path, 0, 1}, specification_{specification} {}
+
+    std::vector<LinearTest> read() {
+        const std::string text = read_text_file(where_.file, largest_file);
+        std::vector<LinearTest> tests;
+        bool has_header = false;
+        for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+            end = std::min(text.find('\n', at), text.size());
+            ++where_.line;
+            const std::string_view line = std::string_view{text}.substr(at, end - at);
+            if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+            if (std::exchange(has_header, true)) {
+                tests.push_back(read_test(parse(line), tests.size() + 1));
+            } else {
+                read_header(parse(line));
+            }
+        }
+        if (tests.empty()) throw InputError{{where_.file}, "the suite has no test", example};
+        return tests;
+    }
+
+private:
+    [[noreturn]] void refuse(const std::string& message, const std::string& hint = {}) const {
+        throw InputError{where_, step_ == 0 ? message : fmt::format("step {}: {}", step_, message),
+                         hint};
+    }
+
+    Json parse(std::string_view line) const {
+        if (line.find('\0') != std::string_view::npos) refuse("the suite is not UTF-8 text");
+        try {
+            Json json = Json::parse(line);
+            if (!json.is_object()) refuse("the line is not a JSON object", example);
+            return json;
+        } catch (const Json::parse_error& error) {
+            throw InputError{{where_.file, where_.line, static_cast<int>(error.byte)},
+                             "the line is not valid JSON",
+                             example};
+        } catch (const Json::out_of_range&) {
+            refuse("a number is too large");
+        }
+    }
+
+    void read_header(const Json& header) const {
+        if (const Json* format = find(header, "format"); !format || *format != "horolog-suite") {
+            refuse("the file is not a suite",
+                   R"(a suite starts with {"format":"horolog-suite","version":1})");
+        }
+        const Json* written = find(header, "version");
+        const auto version = written ? whole_number(*written, 1, INT32_MAX) : std::nullopt;
+        if (!version) refuse("the header has no version");
+        if (*version > suite_version) {
+            refuse(fmt::format("the suite has version {}, and this horolog reads up to version {}",
+                               *version, suite_version),
+                   "use a newer horolog");
+        }
+        const Json* hash = find(header, "model_hash");
+        if (hash != nullptr && *hash != hash_text(specification_.network.hash)) {
+            log_warning({where_, "the model is not the one that the suite was made from"});
+        }
+        if (const auto unit = time(header, "unit_ns"); unit && *unit != specification_.unit) {
+            log_warning({where_, fmt::format("the suite was made for a unit of {}, not {}",
+                                             to_text(*unit), to_text(specification_.unit))});
+        }
+    }
+
+    std::optional<Duration> time(const Json& object, std::string_view key) const {
+        const Json* written = find(object, key);
+        if (written == nullptr) return std::nullopt;
+        if (const auto count = whole_number(*written, 0, longest_time.count()))
+            return Duration{*count};
+        refuse(fmt::format("'{}' must be a whole number of nanoseconds, from 0 to {}", key,
+                           to_text(longest_time)));
+    }
+
+    LinearTest read_test(const Json& line, std::size_t number) {
+        const Json* steps = find(line, "steps");
+        if (steps == nullptr) refuse("the line is of no known kind: it has no 'steps'", example);
+        if (!steps->is_array()) refuse("'steps' must be a list", example);
+        const Json* name = find(line, "name");
+        if (name != nullptr && !name->is_string()) refuse("'name' must be a string", example);
+        LinearTest test{name ? name->get<std::string>() : fmt::format("test-{}", number)};
+        test.silence = time(line, "silence").value_or(Duration{0});
+        // However late each step comes, the test stays within the limit on time.
+        Duration longest = test.silence;
+        for (const Json& step : *steps) {
+            ++step_;
+            const Instant before = test.steps.empty() ? Instant{} : test.steps.back().event.at;
+            const TestStep& added = test.steps.emplace_back(read_step(step, before));
+            Duration wait = added.event.at - before;
+            for (const Gap& gap : added.window) {
+                const Instant from =
+                    gap.after == 0 ? Instant{} : test.steps[gap.after - 1].event.at;
+                wait = std::max(wait, from + gap.least - before);
+            }
+            longest += wait;
+            if (longest > longest_time) {
+                refuse(fmt::format("the test is over the limit of {}", to_text(longest_time)));
+            }
+        }
+        step_ = 0;
+        return test;
+    }
+
+    TestStep read_step(const Json& json, Instant before) const {
+        const Json* input = find(json, "in");
+        const Json* output = find(json, "out");
+        if ((input == nullptr) == (output == nullptr))
+            refuse("it needs one of 'in' and 'out'", example);
+        const Json& name = input != nullptr ? *input : *output;
+        if (!name.is_string()) refuse("the name of an event must be a string", example);
+        const std::optional<Duration> at = time(json, "t");
+        TestStep step{{at ? Instant{*at} : before, input ? Direction::input : Direction::output,
+                       name.get<std::string>()}};
+        if (step.event.at < before) {
+            refuse(fmt::format("time goes back, from {} to {}", to_text(before), to_text(*at)));
+        }
+        read_values(json, step.event);
+        if (const Json* window = find(json, "window")) {
+            if (!window->is_array()) refuse("'window' must be a list");
+            for (const Json& gap : *window) step.window.push_back(read_gap(gap));
+        }
+        if (!at && step.window.empty()) step.window.push_back({step_ - 1});
+        return step;
+    }
+
+    void read_values(const Json& json, Event& event) const {
+        const Alphabet& alphabet = specification_.alphabet;
+        const char* kind = event.direction == Direction::input ? "input" : "output";
+        const SymbolId symbol = alphabet.find(event.name, event.direction);
+        if (symbol == no_symbol) {
+            refuse(fmt::format("the interface has no {} '{}'", kind, event.name),
+                   suggest(event.name, alphabet.names(event.direction), fmt::format("{}s", kind)));
+        }
+        const Json* values = find(json, "values");
+        const std::size_t count = alphabet[symbol].carries.size();
+        if (values == nullptr ? count > 0 : !values->is_array() || values->size() != count) {
+            refuse(fmt::format("{} '{}' takes a list of {}", kind, event.name,
+                               counted(count, "value")));
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            const Json& value = (*values)[i];
+            const auto number = value.is_boolean() ? std::optional<std::int64_t>{value.get<bool>()}
+                                                   : whole_number(value, INT32_MIN, INT32_MAX);
+            if (!number) refuse("each value must be a whole number that fits 32 bits");
+            event.values.push_back(static_cast<std::int32_t>(*number));
+        }
+    }
+
+    Gap read_gap(const Json& json) const {
+        const Json* after = find(json, "after");
+        const auto earlier =
+            after ? whole_number(*after, 0, static_cast<std::int64_t>(step_) - 1) : std::nullopt;
+        if (!earlier) refuse("'after' must be the number of an earlier step, or 0 for the start");
+        const Gap gap{static_cast<std::size_t>(*earlier), time(json, "min").value_or(Duration{0}),
+                      time(json, "max")};
+        if (gap.most && *gap.most < gap.least) refuse("'max' is less than 'min'");
+        return gap;
+    }
+
+    SourceLocation where_;
+    const Specification& specification_;
+    /// The step being read, from 1.
+    std::size_t step_ = 0;
+};
+
+}  // namespace
+
+std::vector<LinearTest> read_suite(const std::string& path, const Specification& specification) {
+    return SuiteReader{path, specification}.read();
+}
+
+}  // namespace horolog

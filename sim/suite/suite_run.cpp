@@ -1,0 +1,76 @@
+#include "sim/suite/suite_run.hpp"
+
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "engine/testers/suite_tester.hpp"
+#include "sim/bench/make_iut.hpp"
+#include "sim/run/plans.hpp"
+
+namespace horolog {
+namespace {
+
+struct Job {
+    const LinearTest* test;
+    std::unique_ptr<RecordedRun> run;
+    std::optional<Result> result;
+};
+
+Job start(const Setup& setup, const IutFactory& iut, const SuiteRun& suite, std::size_t index,
+          std::uint64_t seed) {
+    const LinearTest& test = suite.tests[index];
+    RunPlan plan = plan_test(setup, iut, seed);
+    plan.tester = [&setup, &test](const Tolerance& tolerance) {
+        return std::make_unique<SuiteTester>(
+            *setup.specification, test,
+            SuiteOptions{tolerance, setup.tick(), setup.duration(), setup.bench.allow_silent,
+                         setup.coverage_items > 0});
+    };
+    RecordOptions record = suite.record;
+    record.tag = fmt::format("-test{}", index + 1);
+    if (!record.trace.empty() && !suite.is_single()) {
+        std::filesystem::path path = record.trace;
+        record.trace = path.replace_filename(
+            fmt::format("{}{}{}{}", path.stem().string(),
+                        suite.seeds.first == suite.seeds.last ? "" : fmt::format("-{}", seed),
+                        record.tag, path.extension().string()));
+    }
+    refuse_overwriting(record.trace, setup, suite.path);
+    return {&test, std::make_unique<RecordedRun>(setup, std::move(plan), std::move(record))};
+}
+
+}  // namespace
+
+void run_suite(const Setup& setup, const SuiteRun& suite,
+               const std::function<bool(const Result&)>& report) {
+    const IutFactory iut = make_iut(setup);
+    if (!suite.is_single()) require_repeatable(setup.bench, suite.jobs > 1);
+    std::deque<Job> queue;
+    std::vector<IsolatedRun*> running;
+    std::uint64_t seed = suite.seeds.first;
+    std::size_t index = 0;
+    for (bool more = true; more || !queue.empty();) {
+        while (more && running.size() < suite.jobs) {
+            running.push_back(
+                &queue.emplace_back(start(setup, iut, suite, index, seed)).run->process());
+            index = (index + 1) % suite.tests.size();
+            more = index != 0 || seed++ != suite.seeds.last;
+        }
+        IsolatedRun::wait_for(std::exchange(running, {}));
+        for (Job& job : queue) {
+            if (job.run) job.result = job.run->poll();
+            if (job.result) job.run.reset();
+            if (job.run) running.push_back(&job.run->process());
+        }
+        for (; !queue.empty(); queue.pop_front()) {
+            std::optional<Result>& result = queue.front().result;
+            if (!result) break;
+            result->test = queue.front().test->name;
+            if (!report(*result)) return;
+        }
+        more = more && !IsolatedRun::is_interrupted();
+    }
+}
+
+}  // namespace horolog

@@ -1,0 +1,29 @@
+// Runs every test of a suite with every seed, each on a fresh IUT.
+#pragma once
+
+#include <functional>
+
+#include "engine/testers/linear_test.hpp"
+#include "sim/campaign/campaign.hpp"
+#include "sim/run/recorded_run.hpp"
+
+namespace horolog {
+
+struct SuiteRun {
+    /// The suite's file, which no trace may overwrite.
+    std::string path;
+    std::vector<LinearTest> tests;
+    SeedRange seeds;
+    std::size_t jobs = 1;
+    /// With several runs, a chosen trace gets the test's number, and with several seeds the seed.
+    RecordOptions record;
+
+    bool is_single() const { return tests.size() == 1 && seeds.first == seeds.last; }
+};
+
+/// Reports the results in order, seed by seed. No further run starts once `report` has said false,
+/// or after an interruption.
+void run_suite(const Setup& setup, const SuiteRun& suite,
+               const std::function<bool(const Result&)>& report);
+
+}  // namespace horolog
