@@ -4,7 +4,6 @@
 #include "models/uppaal/reader.hpp"
 
 namespace horolog {
-namespace {
 
 using reference::none;
 using reference::Role;
@@ -21,8 +20,6 @@ Interface interface_of(const reference::Model& model) {
     }
     return interface;
 }
-
-}  // namespace
 
 Twin::Twin(const reference::Model& drawn, Duration grain_length)
     : grain{grain_length},

@@ -8,6 +8,8 @@
 
 namespace horolog {
 
+Interface interface_of(const reference::Model& model);
+
 struct Twin {
     Twin(const reference::Model& drawn, Duration grain_length);
 

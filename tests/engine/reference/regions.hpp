@@ -56,6 +56,7 @@ public:
     std::optional<Region> delay(const Region& from) const;
     std::vector<Transition> transitions(const Region& from) const;
     bool is_committed(const Region& region) const;
+    bool holds(const Region& region, const std::vector<Comparison>& comparisons) const;
 
 private:
     /// Every choice of edges whose guards hold and whose channels match, with no target yet.
@@ -65,7 +66,6 @@ private:
     bool complete(const Region& from, Transition& transition) const;
     bool blocks(const Transition& high, const Transition& low) const;
     bool is_enabled(const Region& region, int process, const Edge& edge) const;
-    bool holds(const Region& region, const std::vector<Comparison>& comparisons) const;
     bool meets_invariants(const Region& region) const;
     const Location& location(const Region& region, int process) const;
     int element(const Region& region, const Edge& edge) const;
