@@ -114,6 +114,10 @@ BOOST_AUTO_TEST_CASE(each_test_has_a_trace_that_checks) {
     BOOST_TEST(results[2].at("trace") == "t-test3.jsonl");
     BOOST_TEST(results[2].at("covered") != "0");
     BOOST_TEST(run("check iut_examples/light t-test1.jsonl t-test2.jsonl t-test3.jsonl").code == 0);
+    BOOST_TEST(test("light", "--seed 1 --junit r.xml --html r.html").code == 0);
+    for (const char* text : {"tests=\"4\"", "reach-1-latest-3, seed 1"}) {
+        BOOST_TEST(read("r.xml").find(text) != std::string::npos, text);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_suite_made_for_a_tolerance_runs_on_the_wall_clock) {
