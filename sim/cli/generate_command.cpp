@@ -113,7 +113,9 @@ void print_summary(const Generated& suite, const Request& request, const Setup& 
                                             static_cast<double>(setup.bench.unit.count()));
     std::vector<std::string> uncovered;
     uncovered.reserve(suite.uncovered.size());
-    for (const auto& [item, reason] : suite.uncovered) uncovered.push_back(item + ": " + reason);
+    for (const auto& [item, reason] : suite.uncovered) {
+        uncovered.push_back(fmt::format("{}: {}", item, reason));
+    }
 
     if (arguments.has("--json")) {
         JsonLine line;
