@@ -10,7 +10,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 horolog_layer(models LIBRARIES fmt::fmt pugixml::pugixml PkgConfig::xxhash)
-horolog_layer(engine LIBRARIES horolog_models fmt::fmt PkgConfig::xxhash)
+horolog_layer(engine LIBRARIES horolog_models fmt::fmt PkgConfig::isl PkgConfig::xxhash)
 horolog_layer(virtual_clock LIBRARIES horolog_systemc Boost::context fmt::fmt)
 include(cmake/supervisor.cmake)
 horolog_layer(sim LIBRARIES horolog_engine horolog_virtual_clock horolog_systemc fmt::fmt

@@ -41,6 +41,11 @@ public:
     /// Turns a part of a step's source zone into its part of the target.
     void arrive(const std::int32_t* target, std::span<const Reset> resets, Zone& zone);
 
+    /// Just after arrive(): whether it has kept of this clock only that it is above its ceiling.
+    bool has_forgotten(int clock, ZoneView zone) const {
+        return !ceilings_[clock].is_none() && zone.excludes({clock, 0, ceilings_[clock]});
+    }
+
     /// Lets time pass as far as urgency and the invariants allow.
     void delay(const std::int32_t* row, Zone& zone);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/polyhedra/exact_states.hpp"
+
 namespace horolog {
 namespace {
 
@@ -76,7 +78,13 @@ void Prospect::survey_offers(Judge& judge, const TimeScale& scale, Window test, 
         values_.insert(values_.end(), step.values.begin(), step.values.end());
     };
     tracker.outlook().for_each([&](State state) {
-        if (tracker.has_taken_all(state)) tracker.semantics().steps(state, {input_steps}, on_step);
+        if (!tracker.has_taken_all(state)) return;
+        tracker.semantics().steps(state, {input_steps}, [&](const Step& step) {
+            if (!tracker.outlook().exact) return on_step(step);
+            for_each_real_part(tracker.outlook(), state.row, step.source, [&](ZoneView part) {
+                on_step({step.symbol, step.values, step.moves, part});
+            });
+        });
     });
 }
 

@@ -1,5 +1,9 @@
 #include "engine/tracking/dead_end.hpp"
 
+#include <algorithm>
+
+#include "engine/polyhedra/exact_states.hpp"
+
 namespace horolog {
 namespace {
 
@@ -9,7 +13,7 @@ bool cannot_delay(Semantics& semantics, const std::int32_t* row, const Zone& zon
     semantics.delay(row, later);
     if (!later.confine(time_clock, 1, 1)) return true;
     for (int clock = time_clock; clock < semantics.view().dimension(); ++clock) {
-        later.shift(clock, -1);
+        if (std::ranges::count(semantics.stopped_clocks(row), clock) == 0) later.shift(clock, -1);
     }
     return !later.view().includes(zone);
 }
@@ -28,7 +32,11 @@ bool has_dead_end(const Tracker& tracker, Semantics& iut, Instant at) {
         iut.steps(state, {hidden_steps | output_steps}, [&](const Step& step) {
             if (!step.needs_committed_outside) subtract(idle, step.source);
         });
-        for (const Zone& zone : idle) found |= cannot_delay(iut, state.row, zone);
+        for (const Zone& zone : idle) {
+            for_each_real_part(slice, state.row, zone, [&](ZoneView part) {
+                found |= cannot_delay(iut, state.row, Zone{part});
+            });
+        }
     });
     return found;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/polyhedra/exact_states.hpp"
 #include "engine/zones/limit_reached.hpp"
 #include "models/interface/time_text.hpp"
 
@@ -54,10 +55,12 @@ void Expectations::gather(Tracker& tracker) {
         try {
             iut_.steps(state, {output_steps}, [&](const Step& step) {
                 if (step.needs_committed_outside) return;
-                add({{step.symbol, {step.values.begin(), step.values.end()}},
-                     step.source.at(0, time_clock).shifted(-frontier),
-                     step.source.at(time_clock, 0).shifted(frontier),
-                     step.moves.front()});
+                for_each_real_part(tracker.outlook(), state.row, step.source, [&](ZoneView part) {
+                    add({{step.symbol, {step.values.begin(), step.values.end()}},
+                         part.at(0, time_clock).shifted(-frontier),
+                         part.at(time_clock, 0).shifted(frontier),
+                         step.moves.front()});
+                });
             });
         } catch (const InputError&) {
             // The run never got to this state's faulty guard.

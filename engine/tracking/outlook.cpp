@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "engine/polyhedra/exact_states.hpp"
 #include "engine/tracking/tracker.hpp"
 #include "models/interface/time_text.hpp"
 
@@ -36,6 +37,8 @@ const StateSet& Tracker::look(Instant least, Instant most) {
 bool Tracker::explore(Duration length, std::size_t budget) {
     const bool eventful = unseen_ != hidden_steps || semantics_->view().has_hidden_steps();
     looked_.reset();
+    if (states_.exact) return explore_exactly(length, budget);
+    is_rough_ = false;
     outlook_.clear();
     fault_.reset();
     reach_ = Bound::below(0);
@@ -44,11 +47,12 @@ bool Tracker::explore(Duration length, std::size_t budget) {
         if (eventful) semantics_->extrapolate(state.row, zone_);
         enter(state.row, length);
     });
-    for (std::size_t next = 0; (eventful || !pending_.empty()) && next < outlook_.entries();
-         ++next) {
+    for (std::size_t next = 0;
+         (eventful || !pending_.empty()) && !is_rough_ && next < outlook_.entries(); ++next) {
         if (outlook_.entries() > budget) return false;
         if (outlook_.is_live(next)) expand(outlook_[next], length);
     }
+    if (is_rough_) return explore_exactly(length, budget);
     looked_ = length;
     return true;
 }
@@ -77,12 +81,17 @@ void Tracker::expand(State state, Duration length) {
     }
 }
 
+Duration Tracker::reach_of(const std::int32_t* row, Duration length) const {
+    if (row[0] == std::ssize(pending_)) return length;
+    return std::min(length, pending_[row[0]].window.latest - frontier_);
+}
+
 /// Adds `zone_` and the delays from it.
 void Tracker::enter(const std::int32_t* row, Duration length) {
-    if (row[0] < std::ssize(pending_)) {
-        length = std::min(length, pending_[row[0]].window.latest - frontier_);
-    }
+    length = reach_of(row, length);
     try {
+        if (semantics_->view().network().has_stopwatches)
+            is_rough_ = is_rough_ || !delays_exactly(*semantics_, row, zone_);
         semantics_->delay(row, zone_);
     } catch (const InputError&) {
         defer(zone_, std::current_exception());
@@ -112,6 +121,7 @@ void Tracker::slice(Window window, StateSet& into) {
             into.insert(state.row, zone_);
         }
     });
+    into.exact = outlook_.exact;
 }
 
 }  // namespace horolog

@@ -65,7 +65,9 @@ void Tracker::advance(Duration by) {
     pending_.erase(pending_.begin(), open);
 
     states_.clear();
+    if (outlook_.exact) advance_exactly(by, closed);
     outlook_.for_each([&](State state) {
+        if (outlook_.exact) return;
         zone_ = state.zone;
         if (!zone_.confine(time_clock, by.count(), (latest_ - frontier_).count())) return;
         zone_.shift(time_clock, -by.count());
@@ -89,8 +91,9 @@ Duration Tracker::skip_cycles(Duration remaining, std::size_t slices) {
         semantics_->extrapolate(state.row, zone_);
         next_.insert(state.row, zone_);
     });
-    if (slices == 0 || !pending_.empty() || latest_ > frontier_) snapshot_.clear();
-    if (!pending_.empty() || latest_ > frontier_) return Duration{0};
+    const bool is_comparable = pending_.empty() && latest_ <= frontier_ && !states_.exact;
+    if (slices == 0 || !is_comparable) snapshot_.clear();
+    if (!is_comparable) return Duration{0};
 
     if (snapshot_.covers(next_) && next_.covers(snapshot_)) {
         const Duration period = frontier_ - snapshot_frontier_;
@@ -113,10 +116,24 @@ bool Tracker::take(const Action& action, Window window) {
     const Bound reached = Bound::at_most(window.latest.time_since_epoch().count());
     if (!complete && fault_ && fault_->deadline < reached) std::rethrow_exception(fault_->error);
 
-    const bool is_input = view.alphabet()[action.symbol].direction == Direction::input;
-    constexpr std::size_t most_moves_kept = 3;
-    bool moved = false;
     can_take_back_ = false;
+    from.exact ? take_exactly(from, action, window) : take_by_zones(from, action, window, complete);
+    if (next_.empty()) return false;
+    std::swap(states_, next_);
+    latest_ = std::max(latest_, window.latest);
+    start_from_event();
+    if (view.alphabet()[action.symbol].direction == Direction::input) {
+        taken_.action = action;
+        taken_.window = window;
+        can_take_back_ = true;
+    }
+    return true;
+}
+
+void Tracker::take_by_zones(const StateSet& from, const Action& action, Window window,
+                            bool complete) {
+    const bool is_input =
+        semantics_->view().alphabet()[action.symbol].direction == Direction::input;
     next_.clear();
     from.for_each([&](State state) {
         if (is_input && !has_taken_all(state)) return;
@@ -130,26 +147,20 @@ bool Tracker::take(const Action& action, Window window) {
         }
         semantics_->steps(state, Wanted::only(action), [&](const Step& step) {
             if (step.error) std::rethrow_exception(step.error);
+            note_moves(step, next_.empty());
             zone_ = step.source;
             semantics_->arrive(step.target, step.resets, zone_);
             next_.insert(step.target, zone_);
-
-            if (!std::exchange(moved, true)) last_moves_.clear();
-            for (const Move& move : step.moves) {
-                if (last_moves_.size() < most_moves_kept) last_moves_.push_back(move);
-            }
         });
     });
-    if (!moved) return false;
-    std::swap(states_, next_);
-    latest_ = std::max(latest_, window.latest);
-    start_from_event();
-    if (is_input) {
-        taken_.action = action;
-        taken_.window = window;
-        can_take_back_ = true;
+}
+
+void Tracker::note_moves(const Step& step, bool is_first) {
+    constexpr std::size_t most_moves_kept = 3;
+    if (is_first) last_moves_.clear();
+    for (const Move& move : step.moves) {
+        if (last_moves_.size() < most_moves_kept) last_moves_.push_back(move);
     }
-    return true;
 }
 
 void Tracker::post(const Action& input, Window window) {

@@ -1,5 +1,6 @@
-// The set of all states of a view that explain the events and the silence so far. It is exact, but
-// for stopwatches.
+// The set of all states of a view that explain the events and the silence so far. It is exact:
+// where stopwatches would make zones too large, it goes over to polyhedra until zones will do
+// again.
 //
 // An event's time is a window. An input whose place among the outputs is uncertain is pending: it
 // acts as a hidden step within its window, and each state counts the pending inputs that it has
@@ -58,7 +59,8 @@ public:
     Instant horizon() const { return frontier_ + *looked_; }
     /// After look(): the bound on silence, on the time since the start, if within the horizon.
     std::optional<Bound> deadline() const;
-    /// After look(): replaces `into` by the outlook's states within the window.
+    /// After look(): replaces `into` by the outlook's zones within the window. Its exact states, if
+    /// there are any, are those of the whole outlook.
     void slice(Window window, StateSet& into);
 
     /// Moves the frontier. After an impasse, the outlook is the last one that had states.
@@ -93,7 +95,15 @@ private:
     void enter(const std::int32_t* row, Duration length);
     void defer(ZoneView zone, std::exception_ptr error);
     void advance(Duration by);
+    void take_by_zones(const StateSet& from, const Action& action, Window window, bool complete);
+    void note_moves(const Step& step, bool is_first);
+    /// How far into a slice of this length a state may wait.
+    Duration reach_of(const std::int32_t* row, Duration length) const;
     void start_from_event();
+
+    bool explore_exactly(Duration length, std::size_t budget);
+    void advance_exactly(Duration by, std::int32_t closed);
+    void take_exactly(const StateSet& from, const Action& action, Window window);
     Duration skip_cycles(Duration remaining, std::size_t slices);
 
     Semantics* semantics_;
@@ -109,6 +119,8 @@ private:
     /// The length of slice that has suited the model so far.
     Duration stride_;
     Bound reach_;
+    /// A delay has made a zone of the outlook too large.
+    bool is_rough_ = false;
     /// The earliest run-time error in the outlook. It counts only if time gets there.
     std::optional<Impasse> fault_;
 

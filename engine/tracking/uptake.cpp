@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/polyhedra/exact_states.hpp"
+
 namespace horolog {
 
 void Uptake::input_steps(State state, const Action& input, FunctionRef<Step> visit) {
@@ -40,7 +42,10 @@ bool Uptake::all_become_ready(const Action& input, const std::function<bool(Stat
         }
     }
     for (std::size_t entry = 0; entry < states.entries(); ++entry) {
-        if (!unready[entry].empty() && matters(states[entry])) return false;
+        bool is_real = false;
+        for (const Zone& zone : unready[entry])
+            for_each_real_part(states, states[entry].row, zone, [&](ZoneView) { is_real = true; });
+        if (is_real && matters(states[entry])) return false;
     }
     return true;
 }
@@ -94,7 +99,7 @@ bool Uptake::all_can_take(const Action& input, const std::function<bool(State)>&
             some = true;
             plain = plain || step.source.includes(state.zone);
         });
-        hopeless = !some && !iut_.view().has_hidden_steps();
+        hopeless = !some && !slice_.exact && !iut_.view().has_hidden_steps();
     });
     return plain || (!hopeless && all_become_ready(input, matters));
 }

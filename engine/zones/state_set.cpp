@@ -10,6 +10,7 @@
 namespace horolog {
 
 void StateSet::clear() {
+    exact.reset();
     rows_.clear();
     bounds_.clear();
     links_.clear();

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "engine/zones/zone.hpp"
@@ -16,6 +17,8 @@ struct State {
     const std::int32_t* row = nullptr;
     ZoneView zone;
 };
+
+struct ExactStates;
 
 class StateSet {
 public:
@@ -30,6 +33,9 @@ public:
     void clear();
 
     bool empty() const { return links_.empty(); }
+
+    /// If it is set, these are the states, and the zones only lie around them.
+    std::shared_ptr<const ExactStates> exact;
 
     /// Entries keep their index, and new ones come last. One that a later entry covers is dead.
     std::size_t entries() const { return links_.size(); }

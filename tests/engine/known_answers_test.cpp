@@ -133,12 +133,13 @@ BOOST_AUTO_TEST_CASE(skipping_cycles_keeps_the_phase_of_a_timer) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(stopwatches_are_flagged_and_over_approximated) {
+BOOST_AUTO_TEST_CASE(two_stopwatches_of_6_take_12) {
     const Specification job{read("stopwatch.xml"), interface("", "done"), 1ms};
-    BOOST_CHECK(job.network.has_stopwatches);
-    // The earliest time is 12 ms, but a zone cannot hold the sum of two stopwatches.
-    BOOST_CHECK_EQUAL(verdict(job, {{Instant{12ms}, Direction::output, "done"}}), Verdict::pass);
-    BOOST_CHECK_EQUAL(verdict(job, {{Instant{5ms}, Direction::output, "done"}}), Verdict::fail);
+    for (const Duration at :
+         {Duration{5ms}, Duration{11ms}, 12ms - 1ns, Duration{12ms}, Duration{1h}}) {
+        BOOST_CHECK_EQUAL(verdict(job, {{Instant{at}, Direction::output, "done"}}),
+                          at < 12ms ? Verdict::fail : Verdict::pass);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
