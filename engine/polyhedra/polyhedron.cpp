@@ -4,6 +4,7 @@
 #include <isl/constraint.h>
 #include <isl/lp.h>
 #include <isl/set.h>
+#include <isl/space.h>
 #include <isl/val.h>
 
 #include <algorithm>

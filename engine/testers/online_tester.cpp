@@ -18,7 +18,8 @@ constexpr int most_checks = 500;
 
 }  // namespace
 
-OnlineTester::OnlineTester(const Specification& specification, const OnlineOptions& options)
+OnlineTester::OnlineTester(const Specification& specification, const OnlineOptions& options,
+                           std::unique_ptr<Adviser> adviser)
     : JudgingTester{specification, options.tolerance},
       end_{options.duration},
       allow_silent_{options.allow_silent},
@@ -26,6 +27,7 @@ OnlineTester::OnlineTester(const Specification& specification, const OnlineOptio
       scale_{specification, options.tick, options.duration},
       chooser_{options.strategy.kind == Kind::guided ? Strategy{} : options.strategy, scale_,
                random_},
+      adviser_{std::move(adviser)},
       target_{options.target} {
     const bool is_guided = options.strategy.kind == Kind::guided;
     if (is_guided || options.measures_coverage || target_) {
@@ -37,6 +39,7 @@ OnlineTester::OnlineTester(const Specification& specification, const OnlineOptio
 void OnlineTester::silence(Instant now, const Slack& slack) {
     if (std::exchange(slack_, slack) != slack) checked_ = false;
     judge_.silence(now, slack);
+    if (adviser_ && !outcome()) adviser_->silence(now, slack);
     if (!meter_ || outcome()) return;
     meter_->silence(now, slack);
     if (guide_) guide_->silence(now, slack);
@@ -51,6 +54,7 @@ void OnlineTester::observe(const Event& event) {
     judge_.observe(event, true);
     if (meter_ && !outcome()) meter_->observe(event);
     if (guide_ && !outcome()) guide_->observe(event);
+    if (adviser_ && !outcome()) adviser_->observe(event);
     any_event_ = true;
     checked_ = false;
     if (event.direction == Direction::input) {
@@ -70,6 +74,11 @@ void OnlineTester::observe(const Event& event) {
 }
 
 Decision OnlineTester::next(Instant now) {
+    if (const auto verdict =
+            adviser_ ? adviser_->verdict({now, std::max(now, end_)}) : std::nullopt) {
+        judge_.conclude(*verdict);
+        return {now};
+    }
     const bool due = checked_ && status_ == Status::ready && planned_.at == now;
     if (!due || now == prospect_.output_by()) {
         if (now >= end_ && (status_ == Status::none || planned_.at != now)) {
@@ -115,27 +124,35 @@ void OnlineTester::plan(Instant now) {
 
     status_ = Status::none;
     if (prospect_.offers().empty()) return;
-    if (guide_) follow_guide(test);
+    if (const std::optional<Advice> next = advice(test)) follow(*next, now);
+    is_guided_ = status_ != Status::none;
     for (int draw = 0; draw < most_draws && status_ == Status::none; ++draw) {
         adopt(chooser_.draw(prospect_, test), now);
     }
     if (status_ == Status::none) plan_any_input(now);
 }
 
-void OnlineTester::follow_guide(Window test) {
-    const Instant now = test.earliest;
-    std::optional<Route> route = guide_->advise(test);
-    if (route) {
-        Window& window = route->window;
-        window.latest = std::min({window.latest, prospect_.send_by(),
-                                  std::max(window.earliest, now) + 2 * scale_.constant(random_)});
-        Choice choice{std::min(window.latest + scale_.tick(), prospect_.send_by())};
-        if (route->input)
-            choice = chooser_.draw_for(prospect_, *route->input, window,
-                                       judge_.specification().alphabet);
-        if (choice.offer != nullptr || choice.at > now) adopt(choice, now);
+std::optional<Advice> OnlineTester::advice(Window test) {
+    if (adviser_) return adviser_->advice();
+    const std::optional<Route> route = guide_ ? guide_->advise(test) : std::nullopt;
+    if (!route) return std::nullopt;
+    Window window = route->window;
+    window.latest = std::min(
+        window.latest, std::max(window.earliest, test.earliest) + 2 * scale_.constant(random_));
+    return Advice{route->input, window};
+}
+
+void OnlineTester::follow(const Advice& advice, Instant now) {
+    const Window window{advice.window.earliest,
+                        std::min(advice.window.latest, prospect_.send_by())};
+    Choice choice{std::min(window.latest + scale_.tick(), prospect_.send_by())};
+    if (advice.input) {
+        choice =
+            chooser_.draw_for(prospect_, *advice.input, window, judge_.specification().alphabet);
+        if (adviser_ && choice.offer != nullptr)
+            choice.at = std::max(window.earliest, choice.offer->window.earliest);
     }
-    is_guided_ = status_ != Status::none;
+    if (choice.offer != nullptr || choice.at > now) adopt(choice, now);
 }
 
 /// The IUT side is seldom ready, so this tries every input at every time where that can change.
@@ -198,6 +215,10 @@ bool OnlineTester::is_offered() const {
 }
 
 void OnlineTester::finish() {
+    if (adviser_) {
+        return judge_.conclude(inconclusive(Cause::purpose_missed, end_,
+                                            "the time ran out before the test had met its aim"));
+    }
     if (any_event_ || allow_silent_) return judge_.conclude({Verdict::pass, Cause::none, end_});
     judge_.conclude(inconclusive(
         Cause::no_events, end_,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/coverage/guide.hpp"
+#include "engine/testers/adviser.hpp"
 #include "engine/testers/input_choice.hpp"
 #include "engine/testers/judging_tester.hpp"
 
@@ -23,7 +24,9 @@ struct OnlineOptions {
 
 class OnlineTester : public JudgingTester {
 public:
-    OnlineTester(const Specification& specification, const OnlineOptions& options);
+    /// With an adviser, the test passes only by meeting its aim.
+    OnlineTester(const Specification& specification, const OnlineOptions& options,
+                 std::unique_ptr<Adviser> adviser = nullptr);
 
     Decision next(Instant now) override;
     void observe(const Event& event) override;
@@ -42,7 +45,8 @@ private:
 
     void survey(Instant now, bool with_marks);
     void plan(Instant now);
-    void follow_guide(Window test);
+    std::optional<Advice> advice(Window test);
+    void follow(const Advice& advice, Instant now);
     void plan_any_input(Instant now);
     void adopt(Choice choice, Instant now);
     Status check(Instant now);
@@ -57,6 +61,7 @@ private:
     Prospect prospect_;
     std::optional<CoverageMeter> meter_;
     std::optional<Guide> guide_;
+    std::unique_ptr<Adviser> adviser_;
     std::optional<std::size_t> target_;
 
     Status status_ = Status::none;

@@ -28,6 +28,7 @@ std::string_view to_text(Cause cause) {
         case Cause::missed_input: return "missed-input";
         case Cause::model_deadlock: return "model-deadlock";
         case Cause::other_branch: return "other-branch";
+        case Cause::purpose_missed: return "purpose-missed";
         case Cause::iut_ended: return "iut-ended";
         case Cause::tester_late: return "tester-late";
         case Cause::no_events: return "no-events";

@@ -26,6 +26,7 @@ enum class Cause : std::uint8_t {
     missed_input,
     model_deadlock,
     other_branch,
+    purpose_missed,
     iut_ended,
     tester_late,
     no_events,
