@@ -152,7 +152,10 @@ void OnlineTester::follow(const Advice& advice, Instant now) {
         if (adviser_ && choice.offer != nullptr)
             choice.at = std::max(window.earliest, choice.offer->window.earliest);
     }
-    if (choice.offer != nullptr || choice.at > now) adopt(choice, now);
+    // Waiting for the environment's deadline may let the last safe input go by. Only an aim is
+    // worth that.
+    const bool may_wait = choice.at > now && (adviser_ || choice.at < prospect_.send_by());
+    if (choice.offer != nullptr || may_wait) adopt(choice, now);
 }
 
 /// The IUT side is seldom ready, so this tries every input at every time where that can change.

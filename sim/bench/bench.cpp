@@ -8,6 +8,7 @@
 
 #include "engine/testers/strategy.hpp"
 #include "models/interface/time_text.hpp"
+#include "models/purposes/purpose.hpp"
 #include "sim/bench/link_keys.hpp"
 #include "sim/programs/date_text.hpp"
 
@@ -71,6 +72,18 @@ void apply(Bench& bench, const Setting& table, const fs::path& folder, UnknownKe
         parse_strategy(setting.as_text(), setting.where);
         bench.strategy = setting.text;
     };
+    const auto read_purpose = [&](const Setting& purpose) {
+        bench.purpose =
+            names_purpose_file(purpose.as_text()) ? read_path(purpose, folder) : purpose.text;
+        if (names_purpose_file(bench.purpose)) bench.sources.push_back(bench.purpose);
+        bench.reach.clear();
+    };
+    const auto read_goal = [&](const Setting& goal) {
+        if (std::ranges::count(table.items, "purpose", &Setting::key) > 0)
+            throw InputError{goal.where, "give a purpose or a goal to reach, not both"};
+        bench.reach = goal.as_text();
+        bench.purpose.clear();
+    };
     const auto read_iut = [&](const Setting& iut) {
         apply_iut(iut_named(bench, iut.key, iut.where), iut, folder, unknown);
     };
@@ -92,6 +105,8 @@ void apply(Bench& bench, const Setting& table, const fs::path& folder, UnknownKe
          {"input_tolerance", [&](auto& time) { bench.input_tolerance = read_time(time); }},
          {"output_tolerance", [&](auto& time) { bench.output_tolerance = read_time(time); }},
          {"strategy", read_strategy},
+         {"purpose", read_purpose},
+         {"reach", read_goal},
          {"allow_silent", [&](auto& flag) { bench.allow_silent = flag.as_flag(); }},
          {"coverage", [&](auto& flag) { bench.coverage = flag.as_flag(); }},
          {"target_coverage", [&](auto& part) { bench.target_coverage = read_ratio(part, 0, 1); }},
@@ -165,6 +180,9 @@ Setting to_settings(const Bench& bench, const fs::path& folder) {
     add_time("input_tolerance", bench.input_tolerance);
     add_time("output_tolerance", bench.output_tolerance);
     table.add("strategy", bench.strategy);
+    table.add("purpose",
+              names_purpose_file(bench.purpose) ? path_from(folder, bench.purpose) : bench.purpose);
+    table.add("reach", bench.reach);
     if (bench.allow_silent) table.add("allow_silent", "true");
     if (bench.coverage) table.add("coverage", "true");
     if (bench.target_coverage) table.add("target_coverage", ratio_text(*bench.target_coverage));

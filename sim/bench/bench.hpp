@@ -26,6 +26,9 @@ struct Bench {
     std::optional<Duration> output_tolerance;
     bool on_wall_clock = false;
     std::string strategy = "edges";
+    /// An automaton's path or a sequence of actions, and a condition. At most one is set.
+    std::string purpose;
+    std::string reach;
     bool allow_silent = false;
     bool coverage = false;
     /// In parts per billion.

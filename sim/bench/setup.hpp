@@ -10,6 +10,8 @@
 
 namespace horolog {
 
+struct Game;
+
 struct Setup {
     /// Throws InputError.
     explicit Setup(Bench chosen);
@@ -17,6 +19,8 @@ struct Setup {
     /// Its duration and resolution are set, and on the wall clock its tolerances.
     Bench bench;
     std::shared_ptr<const Specification> specification;
+    /// Set by the commands that steer, if the bench has a purpose or a goal.
+    std::shared_ptr<const Game> game;
     Tolerance tolerance;
     /// About the model, its partition and the options.
     std::vector<Diagnostic> warnings;

@@ -15,6 +15,7 @@ enum BenchFlags : std::uint8_t {
     tolerance_flags = 4,
     tester_flags = 8,
     iut_flags = 16,
+    aim_flags = 32,
 };
 
 /// `own`, then the flags of the groups, then --json.

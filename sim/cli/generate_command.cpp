@@ -6,6 +6,7 @@
 #include "engine/generation/generator.hpp"
 #include "models/interface/time_text.hpp"
 #include "sim/cli/search_flags.hpp"
+#include "sim/cli/steering.hpp"
 #include "sim/report/json_line.hpp"
 #include "sim/report/log.hpp"
 #include "sim/report/plain_text.hpp"
@@ -62,7 +63,7 @@ Request request_of(const Arguments& arguments) {
     };
     const bool covers = arguments.has("--cover");
     const bool has_prices = arguments.has("--cost") || arguments.has("--rate");
-    require(covers != arguments.has("--reach"), "give one of --reach and --cover");
+    require(covers != arguments.has("--reach"), "give one of --reach, --cover and --purpose");
     require(!arguments.text("-o").empty(), "say where the suite goes, with -o SUITE");
     Request request{
         .selection = {one_of(arguments, "--cover", Criterion::none,
@@ -156,10 +157,16 @@ void require_new_file(const std::string& path, const Bench& bench) {
 }
 
 int generate(const Arguments& arguments) {
-    Request request = request_of(arguments);
     Setup setup = load_model_argument(arguments);
     setup.require_interface();
     require_new_file(arguments.text("-o"), setup.bench);
+    const bool is_linear = arguments.has("--cover") || arguments.has("--reach");
+    const bool has_aim = !setup.bench.purpose.empty() || !setup.bench.reach.empty();
+    if (arguments.has("--adaptive") || arguments.has("--purpose") || arguments.has("--draw") ||
+        (has_aim && !is_linear))
+        return generate_tree(setup, arguments);
+
+    Request request = request_of(arguments);
     std::vector<Query> goals;
     if (arguments.has("--reach")) {
         goals =
@@ -193,7 +200,8 @@ Command generate_command() {
             with_bench_flags(
                 {{"MODEL", "", "A model, a bench file, or a folder with horolog.toml"},
                  {"-o", "SUITE", "Where the suite goes"},
-                 {"--reach", "P", "A condition to reach, as in a query"},
+                 {"--adaptive", "", "Plays --reach as a game, and writes a tree as --purpose does"},
+                 {"--draw", "WHAT", "Prints that test, or the product, for Graphviz"},
                  {"--cover", "WHAT", "locations, edges or def-use"},
                  {"--optimize", "HOW", "shortest, fastest (default) or cheapest"},
                  {"--process", "P", "Covers these processes or templates (the IUT's)", true},
@@ -204,7 +212,7 @@ Command generate_command() {
                  {"--boundaries", "", "Adds tests with each input at the ends of its window"},
                  {"--choices", "HOW", "Steps that the IUT need not take: allow, avoid or forbid"},
                  {"--budget", "N", "Goes greedy after about so many steps of search (3000000)"}},
-                model_flags | length_flags | tolerance_flags),
+                aim_flags | model_flags | length_flags | tolerance_flags),
             generate};
 }
 

@@ -11,8 +11,9 @@ namespace horolog {
 
 Reportable test_suite(const Setup& setup, const Arguments& arguments, bool must_keep) {
     using namespace std::chrono_literals;
-    for (const char* flag : {"--budget", "--resume", "--campaign", "--shard", "--slurm", "--shards",
-                             "--restart", "--restart-every", "--strategy"}) {
+    for (const char* flag :
+         {"--budget", "--resume", "--campaign", "--shard", "--slurm", "--shards", "--restart",
+          "--restart-every", "--strategy", "--purpose", "--reach"}) {
         if (arguments.has(flag))
             throw InputError{{}, fmt::format("give --suite or {}, not both", flag)};
     }

@@ -3,6 +3,7 @@
 #include "sim/cli/bench_flags.hpp"
 #include "sim/cli/campaign_flags.hpp"
 #include "sim/cli/report_flags.hpp"
+#include "sim/cli/steering.hpp"
 #include "sim/cli/suite_flags.hpp"
 #include "sim/report/log.hpp"
 #include "sim/run/plans.hpp"
@@ -18,7 +19,8 @@ const Flag model_flag{"--model", "M", "Judges by this model or bench instead"};
 int test(const Arguments& arguments) {
     Bench bench;
     apply_target(bench, arguments.text("TARGET"));
-    const Setup setup = load_setup(std::move(bench), arguments);
+    Setup setup = load_setup(std::move(bench), arguments);
+    if (!arguments.has(suite_flag.name)) prepare_steering(setup);
     return run_with_reports(setup, arguments, [&](bool must_keep) {
         if (arguments.has(suite_flag.name)) return test_suite(setup, arguments, must_keep);
         const auto [code, path, result, shrunk] = test_as_asked(setup, arguments, must_keep);
@@ -84,8 +86,8 @@ Command test_command() {
     return {"test",
             "Tests an implementation against a model",
             "horolog test light.xml --interface light.trn --iut-model light.xml --seed 7",
-            with_bench_flags(
-                flags, model_flags | length_flags | tolerance_flags | tester_flags | iut_flags),
+            with_bench_flags(flags, model_flags | length_flags | tolerance_flags | tester_flags |
+                                        aim_flags | iut_flags),
             test,
             true};
 }

@@ -1,5 +1,6 @@
 #include "sim/run/plans.hpp"
 
+#include "engine/games/player.hpp"
 #include "engine/testers/online_tester.hpp"
 #include "engine/testers/replay_tester.hpp"
 #include "sim/report/log.hpp"
@@ -24,21 +25,24 @@ RunPlan plan_without_tester(const Setup& setup, IutFactory iut, std::uint64_t se
 
 }  // namespace
 
+std::unique_ptr<Tester> online_tester(const Setup& setup, std::uint64_t seed,
+                                      const Tolerance& tolerance,
+                                      std::unique_ptr<Adviser> adviser) {
+    const Bench& bench = setup.bench;
+    return std::make_unique<OnlineTester>(
+        *setup.specification,
+        OnlineOptions{seed, setup.duration(), setup.tick(), tolerance,
+                      parse_strategy(bench.strategy, {}), bench.allow_silent, bench.coverage,
+                      setup.coverage_target()},
+        std::move(adviser));
+}
+
 RunPlan plan_test(const Setup& setup, IutFactory iut, std::uint64_t seed) {
     RunPlan plan = plan_without_tester(setup, std::move(iut), seed);
-    const Bench& bench = setup.bench;
-    const OnlineOptions options{seed,
-                                setup.duration(),
-                                setup.tick(),
-                                {},
-                                parse_strategy(bench.strategy, {}),
-                                bench.allow_silent,
-                                bench.coverage,
-                                setup.coverage_target()};
-    plan.tester = [&setup, options](const Tolerance& tolerance) {
-        OnlineOptions own = options;
-        own.tolerance = tolerance;
-        return std::make_unique<OnlineTester>(*setup.specification, own);
+    plan.tester = [&setup, seed](const Tolerance& tolerance) {
+        return online_tester(
+            setup, seed, tolerance,
+            setup.game ? std::make_unique<Player>(*setup.game, tolerance, setup.tick()) : nullptr);
     };
     return plan;
 }

@@ -1,10 +1,15 @@
 // Puts a tester and an IUT together for one run.
 #pragma once
 
+#include "engine/testers/adviser.hpp"
 #include "sim/bench/setup.hpp"
 #include "sim/run/run_loop.hpp"
 
 namespace horolog {
+
+/// The adviser may be null.
+std::unique_ptr<Tester> online_tester(const Setup& setup, std::uint64_t seed,
+                                      const Tolerance& tolerance, std::unique_ptr<Adviser> adviser);
 
 /// An online test. The setup must outlive the plan.
 RunPlan plan_test(const Setup& setup, IutFactory iut, std::uint64_t seed);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/games/test_tree.hpp"
 #include "engine/testers/linear_test.hpp"
 #include "models/interface/specification.hpp"
 
@@ -11,10 +12,17 @@ namespace horolog {
 
 inline constexpr int suite_version = 1;
 
+/// If it has a tree, it has no steps.
+struct SuiteTest : LinearTest {
+    std::optional<TestTree> tree;
+};
+
+void write_suite(const std::string& path, const Specification& specification,
+                 const std::string& name, const TestTree& tree);
 void write_suite(const std::string& path, const Specification& specification,
                  const std::vector<LinearTest>& tests);
 
 /// Checks the steps against the interface, and warns if the suite was made from another model.
-std::vector<LinearTest> read_suite(const std::string& path, const Specification& specification);
+std::vector<SuiteTest> read_suite(const std::string& path, const Specification& specification);
 
 }  // namespace horolog

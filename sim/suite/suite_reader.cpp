@@ -7,6 +7,7 @@
 #include "sim/report/log.hpp"
 #include "sim/report/plain_text.hpp"
 #include "sim/suite/suite_file.hpp"
+#include "sim/suite/tree_format.hpp"
 #include "sim/trace/json_number.hpp"
 #include "sim/trace/tally.hpp"
 
@@ -29,9 +30,9 @@ public:
     SuiteReader(const std::string& path, const Specification& specification)
         : where_{path, 0, 1}, specification_{specification} {}
 
-    std::vector<LinearTest> read() {
+    std::vector<SuiteTest> read() {
         const std::string text = read_text_file(where_.file, largest_file);
-        std::vector<LinearTest> tests;
+        std::vector<SuiteTest> tests;
         bool has_header = false;
         for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
             end = std::min(text.find('\n', at), text.size());
@@ -39,7 +40,7 @@ public:
             const std::string_view line = std::string_view{text}.substr(at, end - at);
             if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
             if (std::exchange(has_header, true)) {
-                tests.push_back(read_test(parse(line), tests.size() + 1));
+                tests.push_back(read_test(line, tests.size() + 1));
             } else {
                 read_header(parse(line));
             }
@@ -101,13 +102,18 @@ private:
                            to_text(longest_time)));
     }
 
-    LinearTest read_test(const Json& line, std::size_t number) {
+    SuiteTest read_test(std::string_view text, std::size_t number) {
+        const Json line = parse(text);
+        const Json* name = find(line, "name");
+        if (name != nullptr && !name->is_string()) refuse("'name' must be a string", example);
+        SuiteTest test{{name ? name->get<std::string>() : fmt::format("test-{}", number)}};
+        if (find(line, "tree") != nullptr) {
+            test.tree = read_tree(text, specification_.alphabet, where_);
+            return test;
+        }
         const Json* steps = find(line, "steps");
         if (steps == nullptr) refuse("the line is of no known kind: it has no 'steps'", example);
         if (!steps->is_array()) refuse("'steps' must be a list", example);
-        const Json* name = find(line, "name");
-        if (name != nullptr && !name->is_string()) refuse("'name' must be a string", example);
-        LinearTest test{name ? name->get<std::string>() : fmt::format("test-{}", number)};
         test.silence = time(line, "silence").value_or(Duration{0});
         // However late each step comes, the test stays within the limit on time.
         Duration longest = test.silence;
@@ -194,7 +200,7 @@ private:
 
 }  // namespace
 
-std::vector<LinearTest> read_suite(const std::string& path, const Specification& specification) {
+std::vector<SuiteTest> read_suite(const std::string& path, const Specification& specification) {
     return SuiteReader{path, specification}.read();
 }
 

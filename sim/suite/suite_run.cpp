@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "engine/games/tree_player.hpp"
 #include "engine/testers/suite_tester.hpp"
 #include "sim/bench/make_iut.hpp"
 #include "sim/run/plans.hpp"
@@ -19,9 +20,15 @@ struct Job {
 
 Job start(const Setup& setup, const IutFactory& iut, const SuiteRun& suite, std::size_t index,
           std::uint64_t seed) {
-    const LinearTest& test = suite.tests[index];
+    const SuiteTest& test = suite.tests[index];
     RunPlan plan = plan_test(setup, iut, seed);
-    plan.tester = [&setup, &test](const Tolerance& tolerance) {
+    plan.tester = [&setup, &test, seed](const Tolerance& tolerance) -> std::unique_ptr<Tester> {
+        if (test.tree) {
+            return online_tester(
+                setup, seed, tolerance,
+                std::make_unique<TreePlayer>(*test.tree, setup.specification->alphabet, tolerance,
+                                             setup.tick()));
+        }
         return std::make_unique<SuiteTester>(
             *setup.specification, test,
             SuiteOptions{tolerance, setup.tick(), setup.duration(), setup.bench.allow_silent,

@@ -3,16 +3,16 @@
 
 #include <functional>
 
-#include "engine/testers/linear_test.hpp"
 #include "sim/campaign/campaign.hpp"
 #include "sim/run/recorded_run.hpp"
+#include "sim/suite/suite_file.hpp"
 
 namespace horolog {
 
 struct SuiteRun {
     /// The suite's file, which no trace may overwrite.
     std::string path;
-    std::vector<LinearTest> tests;
+    std::vector<SuiteTest> tests;
     SeedRange seeds;
     std::size_t jobs = 1;
     /// With several runs, a chosen trace gets the test's number, and with several seeds the seed.

@@ -7,6 +7,7 @@
 
 #include "sim/report/json_line.hpp"
 #include "sim/suite/suite_file.hpp"
+#include "sim/suite/tree_format.hpp"
 #include "sim/trace/tally.hpp"
 
 namespace horolog {
@@ -36,10 +37,8 @@ std::string step_json(const TestStep& step) {
     return line.str();
 }
 
-}  // namespace
-
-void write_suite(const std::string& path, const Specification& specification,
-                 const std::vector<LinearTest>& tests) {
+void write_lines(const std::string& path, const Specification& specification,
+                 const std::vector<JsonLine>& lines) {
     std::error_code reported_below;
     std::filesystem::create_directories(std::filesystem::path{path}.parent_path(), reported_below);
     std::ofstream file{path, std::ios::binary};
@@ -47,16 +46,31 @@ void write_suite(const std::string& path, const Specification& specification,
     header.text("format", "horolog-suite").number("version", suite_version);
     header.text("model_hash", hash_text(specification.network.hash));
     file << header.number("unit_ns", specification.unit.count()).str() << '\n';
-    for (const LinearTest& test : tests) {
-        JsonLine line;
-        line.text("name", test.name).add("steps", json_list(test.steps, step_json));
-        if (test.silence > Duration{0}) line.number("silence", test.silence.count());
-        file << line.str() << '\n';
-    }
+    for (const JsonLine& line : lines) file << line.str() << '\n';
     file.close();
     if (!file) {
         throw InputError{{path}, fmt::format("cannot write the suite: {}", std::strerror(errno))};
     }
+}
+
+}  // namespace
+
+void write_suite(const std::string& path, const Specification& specification,
+                 const std::string& name, const TestTree& tree) {
+    write_lines(
+        path, specification,
+        {JsonLine{}.text("name", name).add("tree", tree_json(tree, specification.alphabet))});
+}
+
+void write_suite(const std::string& path, const Specification& specification,
+                 const std::vector<LinearTest>& tests) {
+    std::vector<JsonLine> lines;
+    for (const LinearTest& test : tests) {
+        JsonLine& line = lines.emplace_back();
+        line.text("name", test.name).add("steps", json_list(test.steps, step_json));
+        if (test.silence > Duration{0}) line.number("silence", test.silence.count());
+    }
+    write_lines(path, specification, lines);
 }
 
 }  // namespace horolog

@@ -1,0 +1,110 @@
+#include "sim/cli/steering.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/games/game.hpp"
+#include "sim/cli/search_flags.hpp"
+#include "sim/report/json_line.hpp"
+#include "sim/report/log.hpp"
+#include "sim/report/plain_text.hpp"
+#include "sim/suite/suite_file.hpp"
+#include "sim/suite/tree_format.hpp"
+
+namespace horolog {
+namespace {
+
+bool reads_time(const Formula& formula) {
+    return formula.kind == Formula::Kind::deadlock || !formula.footprint.compares.empty() ||
+           std::ranges::any_of(formula.operands, reads_time);
+}
+
+void solve(Setup& setup) {
+    setup.require_interface();
+    const Bench& bench = setup.bench;
+    Aim aim;
+    if (bench.purpose.empty()) {
+        Query query =
+            load_queries(setup, {{QuerySource::Kind::goal, "--reach", bench.reach}}).front();
+        if (query.kind != Query::Kind::possibly) throw InputError{query.defect};
+        if (reads_time(query.goal)) {
+            throw InputError{{"--reach"},
+                             "the goal of a game can name only locations and variables",
+                             "a purpose can bound times"};
+        }
+        aim.goal = std::move(query.goal);
+    } else {
+        aim.purpose = names_purpose_file(bench.purpose)
+                          ? to_purpose(read_uppaal_file(bench.purpose), *setup.specification)
+                          : parse_sequence(bench.purpose, *setup.specification);
+    }
+    setup.game = std::make_shared<Game>(setup.specification, std::move(aim));
+}
+
+void print_summary(const Game& game, const TestTree& tree, const Arguments& arguments) {
+    const bool has_test = game.standing != Game::Standing::unreachable;
+    std::uint64_t inputs = 0;
+    for (const TestTree::Node& node : tree.nodes)
+        inputs += std::ranges::count(node.branches, TestTree::Branch::Kind::input,
+                                     &TestTree::Branch::kind);
+    JsonLine line;
+    line.number("tests", has_test ? 1 : 0).number("inputs", inputs).number("duration_ns", 0);
+    line.number("covered", has_test ? 1 : 0).number("total", 1).number("nodes", tree.nodes.size());
+    line.text("game", to_text(game.standing)).text("reason", game.summary());
+    const std::string head = has_test
+                                 ? fmt::format("{}: a tree of {}", printable(arguments.text("-o")),
+                                               counted(tree.nodes.size(), "node"))
+                                 : "no test";
+    print_result(arguments.has("--json") ? line.str() + "\n"
+                                         : fmt::format("{}\n  {}\n", head, game.summary()));
+}
+
+}  // namespace
+
+void prepare_steering(Setup& setup) {
+    if (setup.bench.purpose.empty() && setup.bench.reach.empty()) return;
+    solve(setup);
+    if (setup.game->standing == Game::Standing::unreachable)
+        throw InputError{{setup.bench.model}, setup.game->summary()};
+    log_line(setup.game->summary());
+}
+
+int generate_tree(Setup& setup, const Arguments& arguments) {
+    for (const char* flag : {"--cover", "--optimize", "--process", "--variable", "--reset-cost",
+                             "--cost", "--rate", "--boundaries", "--choices", "--budget"}) {
+        if (arguments.has(flag))
+            throw InputError{{}, fmt::format("{} is not for a test that branches", flag)};
+    }
+    const std::string drawing = arguments.text("--draw");
+    const std::string path = arguments.text("-o");
+    if (!drawing.empty() && drawing != "test" && drawing != "product")
+        throw InputError{{}, fmt::format("--draw takes test or product, not '{}'", drawing)};
+    if (setup.bench.purpose.empty() && setup.bench.reach.empty())
+        throw InputError{{}, "a test that branches needs --purpose or --reach"};
+    if (drawing.empty() && path.empty())
+        throw InputError{{}, "say where the suite goes, with -o SUITE"};
+
+    solve(setup);
+    const Game& game = *setup.game;
+    const TestTree tree = strategy_tree(game);
+    const bool is_unreachable = game.standing == Game::Standing::unreachable;
+    const bool has_test = std::ranges::count(tree.nodes, Fate::accepted, &TestTree::Node::fate) > 0;
+    if (!has_test && !is_unreachable) {
+        log_error({{setup.bench.model},
+                   fmt::format("no way to {} was found within the limits", game.aim_name())});
+        return static_cast<int>(Verdict::inconclusive);
+    }
+    if (has_test && !path.empty())
+        write_suite(path, *setup.specification, game.aim.purpose ? "purpose" : "goal", tree);
+    if (drawing.empty()) {
+        print_summary(game, tree, arguments);
+    } else {
+        log_line(game.summary());
+        print_result(tree_dot(drawing == "test" ? tree : product_graph(game),
+                              setup.specification->alphabet, drawing == "test"));
+    }
+    return has_test ? 0 : 1;
+}
+
+}  // namespace horolog
