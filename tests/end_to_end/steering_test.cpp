@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(a_winning_strategy_reaches_its_goal_on_a_thousand_conformin
         expect("test " + random_lamp + how + " --seeds 1..1000 --jobs 2", 0, "1000 passed");
         expect("test " + lamp + how + " --seeds 1..50 --tolerance 100ms", 0, "50 passed");
     }
-    expect("test " + random_lamp + "--purpose 'dim, off, dim, bright in 2s..4s' --seeds 1..200", 0,
+    expect("test " + random_lamp + "--purpose 'dim, off, dim, bright in 1s..4s' --seeds 1..200", 0,
            "a winning strategy");
 }
 
@@ -152,8 +152,9 @@ BOOST_AUTO_TEST_CASE(graphviz_draws_the_tree_and_the_product, *needs("dot", "gra
     const Run test = shell(draw + "test | dot -Tplain");
     for (const char* text : {" pass ", " fail ", "hang_up?", "talk stopped"})
         BOOST_TEST(test.says(text), text);
-    BOOST_TEST(!test.says("code(0)?"));
-    BOOST_TEST(shell(draw + "product | dot -Tplain").says("code(0)?"));
+    const Run product = shell(draw + "product | dot -Tplain");
+    BOOST_TEST(!product.says(" fail "));
+    BOOST_TEST(product.says("Purpose.Accept"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

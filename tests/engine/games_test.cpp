@@ -50,18 +50,19 @@ struct DrawnPurpose {
         for (const Symbol& symbol : alphabet.symbols())
             channels[symbol.name.substr(0, symbol.name.find('['))] +=
                 symbol.name.ends_with(']') ? 1 : 0;
-        std::string text = "clock p; chan any";
+        std::string text = "clock own; chan any";
         for (const auto& [name, size] : channels)
             text += ", " + name + (size == 0 ? "" : fmt::format("[{}]", size));
         text +=
-            ";\nprocess P() { state A, B { p' == 0 }, C, Accept, Reject; init A; trans Reject -> A "
+            ";\nprocess P() { state A, B { own' == 0 }, C, Accept, Reject; init A; trans Reject -> "
+            "A "
             "{ sync any?; }";
         for (const Rule& rule : rules) {
             text +=
-                fmt::format(",\n{} -> {} {{ guard p {} {}; sync {}?; {} }}", names.at(rule.from),
+                fmt::format(",\n{} -> {} {{ guard own {} {}; sync {}?; {} }}", names.at(rule.from),
                             names.at(rule.to), rule.is_above ? ">=" : "<", rule.bound,
                             rule.symbol == no_symbol ? "any" : alphabet[rule.symbol].name,
-                            rule.resets ? "assign p = 0;" : "");
+                            rule.resets ? "assign own = 0;" : "");
         }
         return to_purpose(read_uppaal_text(text + "; }\nsystem P;", "purpose.xta"), specification);
     }
@@ -192,6 +193,36 @@ private:
     std::map<std::array<char, sizeof(Region)>, int> numbers_;
 };
 
+/// One IUT process with two clocks and many moves of both players, so that timing decides.
+reference::Model small_game(Random& random) {
+    reference::Model model = reference::random_model(random, {.free_environment = true});
+    const auto below = [&](std::size_t count) { return static_cast<int>(random.below(count)); };
+    const auto compare = [&](int relations) {
+        return reference::Comparison{1 + below(2), reference::none,
+                                     static_cast<reference::Relation>(below(relations)),
+                                     1 + below(3)};
+    };
+    reference::Process iut{.locations = std::vector<reference::Location>(4)};
+    for (reference::Location& location : iut.locations) {
+        if (random.one_in(2)) location.invariant.push_back(compare(2));
+    }
+    while (iut.edges.size() < 10) {
+        reference::Edge edge{below(4), below(4), below(model.channels.size())};
+        reference::Channel& channel = model.channels[edge.channel];
+        channel.urgent = channel.broadcast = false;
+        if (channel.role == Role::hidden) continue;
+        edge.sends = channel.role == Role::output;
+        if (!random.one_in(4)) edge.comparisons.push_back(compare(5));
+        if (random.one_in(2)) edge.resets.push_back({1 + below(2)});
+        iut.edges.push_back(edge);
+    }
+    std::erase_if(model.processes,
+                  [](const auto& process) { return process.party == reference::Party::iut; });
+    model.processes.insert(model.processes.begin(), iut);
+    for (reference::Process& process : model.processes) process.priority = 0;
+    return model;
+}
+
 BOOST_AUTO_TEST_SUITE(games)
 
 BOOST_AUTO_TEST_CASE(a_product_accepts_exactly_what_both_parts_do) {
@@ -225,7 +256,9 @@ BOOST_AUTO_TEST_CASE(the_solver_agrees_with_the_game_on_regions) {
     Spread spread;
     for (std::uint64_t seed = 0; seed < seeds(300); ++seed) {
         Random random{seed, "games"};
-        const Quiz quiz{reference::random_model(random, {.free_environment = true}), random, 16};
+        const Quiz quiz{seed % 6 == 0 ? reference::random_model(random, {.free_environment = true})
+                                      : small_game(random),
+                        random, 16};
         // An urgent input is a deadline of the tester's, which the regions would take for the
         // IUT's.
         if (std::ranges::any_of(quiz.model.channels,
@@ -250,7 +283,7 @@ BOOST_AUTO_TEST_CASE(the_solver_agrees_with_the_game_on_regions) {
                                                   : "unreachable");
         }
     }
-    spread.require({{"winning", 20}, {"cooperative", 20}, {"unreachable", 20}});
+    spread.require({{"winning", 20}, {"cooperative", 40}, {"unreachable", 50}});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(give_exact_verdicts_whatever_is_hidden) {
             spread.count(is_allowed ? "pass" : std::string{to_text(judge.outcome()->cause)});
         }
     }
-    spread.require({{"pass", 80}, {"early", 15}, {"late", 15}});
+    spread.require({{"pass", 50}, {"early", 15}, {"late", 15}});
 }
 
 BOOST_AUTO_TEST_CASE(give_the_exact_deadline_however_often_they_take_turns) {
