@@ -91,9 +91,4 @@ void Setup::require_interface() const {
                      "name the channels with --input and --output, or give --interface FILE.trn"};
 }
 
-std::vector<std::string> Setup::approximations() const {
-    if (specification->network.has_stopwatches) return {"stopwatches"};
-    return {};
-}
-
 }  // namespace horolog

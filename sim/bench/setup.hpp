@@ -38,9 +38,6 @@ struct Setup {
     OutputFilter filter() const {
         return {bench.ignore, specification->alphabet.names(Direction::output)};
     }
-
-    /// The approximations that a verdict rests on, by name.
-    std::vector<std::string> approximations() const;
 };
 
 }  // namespace horolog

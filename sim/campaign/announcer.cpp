@@ -41,8 +41,6 @@ void Announcer::sum_up(const std::vector<std::string>& notes) const {
                                 coverage_text(summary_.coverage().size(), setup_.coverage_items),
                                 uncovered());
         }
-        for (const std::string& name : setup_.approximations())
-            text += name + " are over-approximated, so a fault may have been missed\n";
         print_result(text);
     }
     for (const std::string& note : notes) log_line(note);

@@ -48,7 +48,7 @@ std::vector<std::string> features(const Network& network) {
     if (std::ranges::any_of(network.channels, &Channel::urgent))
         used.emplace_back("urgent channels");
     if (network.has_priorities) used.emplace_back("priorities");
-    if (network.has_stopwatches) used.emplace_back("stopwatches (over-approximated)");
+    if (network.has_stopwatches) used.emplace_back("stopwatches");
     return used;
 }
 
@@ -104,7 +104,6 @@ std::string summary_json(const Setup& setup, const std::string& unfinished) {
     line.text("kind", "timed").text("model", specification.network.file);
     for (const Count& count : counts(specification.network)) line.number(count.plural, count.value);
     line.list("uses", features(specification.network)).flag("fully_checked", unfinished.empty());
-    if (!setup.approximations().empty()) line.list("approximations", setup.approximations());
     if (!setup.bench.interface.empty()) {
         line.list("environment", processes_of(specification, Side::environment))
             .list("iut", processes_of(specification, Side::iut))

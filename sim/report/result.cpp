@@ -34,9 +34,6 @@ std::string to_report(const Result& result) {
         outcome.verdict != Verdict::pass && !last.empty()) {
         add("last events:  ", {fmt::to_string(fmt::join(last, "   "))});
     }
-    for (const std::string& name : result.approximations) {
-        add("approximation:  ", {name + " are over-approximated, so a fault may have been missed"});
-    }
     if (const auto& late = result.lateness) {
         add("lateness:  ",
             {fmt::format("median {}, 99th percentile {}, worst {}", to_text(late->median),
@@ -76,7 +73,6 @@ std::string to_json(const Result& result) {
         .text("digest", result.tally.digest());
     if (!result.test.empty()) line.text("test", result.test);
     if (!outcome.expected.empty()) line.list("expected", outcome.expected);
-    if (!result.approximations.empty()) line.list("approximations", result.approximations);
     if (const auto& late = result.lateness) {
         line.number("lateness_median_ns", late->median.count())
             .number("lateness_p99_ns", late->percentile_99.count())

@@ -19,7 +19,6 @@ struct Result {
     std::optional<std::uint64_t> seed;
     Outcome outcome;
     Tally tally;
-    std::vector<std::string> approximations;
     /// Where the run is recorded, if it is.
     std::string trace;
     /// For a run that was compared with an earlier one: the first difference, or empty.

@@ -214,7 +214,7 @@ std::string RunData::json() {
     run.text("verdict", record_.verdict()).text("cause", to_text(outcome.cause));
     run.add("reason", json_text(outcome.reason)).add("at", json_time(outcome.at));
     run.add("expected", json_texts(outcome.expected)).add("taken", json_texts(outcome.taken));
-    run.add("approximations", json_texts(result.approximations)).add("notes", json_texts(notes_));
+    run.add("notes", json_texts(notes_));
     run.add("replay", json_text(result.seed ? replay_hint(record_.path) : ""));
     run.number("inputs", result.tally.inputs()).number("outputs", result.tally.outputs());
     run.number("skipped", skipped_).add("ports", json_list(ports_.all(), port_json));

@@ -72,7 +72,6 @@ std::optional<Outcome> judge(RunRecord& record, bool is_chosen) {
     try {
         TraceReader trace{record.path};
         Result checked = check_trace(*record.setup, trace);
-        record.result.approximations = std::move(checked.approximations);
         record.result.tally = checked.tally;
         return checked.outcome;
     } catch (const InputError& error) {

@@ -27,9 +27,7 @@ void require_declared(const Alphabet& alphabet, const Event& input, const TraceS
 
 Result check_trace(const Setup& setup, TraceSource& trace) {
     setup.require_interface();
-    Result result{.subject = trace.where().file,
-                  .approximations = setup.approximations(),
-                  .trace = trace.where().file};
+    Result result{.subject = trace.where().file, .trace = trace.where().file};
     Tolerance tolerance = setup.tolerance;
     tolerance.start = trace.header().start;
     Judge judge{*setup.specification, tolerance};

@@ -61,7 +61,7 @@ RecordedRun::RecordedRun(const Setup& setup, RunPlan plan, RecordOptions options
       plan_{std::move(plan)},
       options_{std::move(options)},
       trace_{open_trace(setup, plan_.seed, options_)},
-      result_{subject_of(setup), plan_.seed, {}, {}, setup.approximations()} {
+      result_{subject_of(setup), plan_.seed} {
     if (options_.check_determinism && plan_.on_wall_clock) {
         throw InputError{{}, "only a run on the virtual clock can be checked for determinism"};
     }

@@ -162,9 +162,6 @@ Verdict Logs::finish() {
     if (!last_states_.empty()) test_.write("Last states:\n" + last_states_);
     for (const std::string& line : outcome.expected)
         test_.write("Expected " + printable(line) + "\n");
-    if (passed && specification_->network.has_stopwatches) {
-        test_.write("Stopwatches are over-approximated, so a fault may have been missed\n");
-    }
     test_.write(fmt::format("{} and {} in {} units\nTEST {}: {}\n", counted(inputs_, "input"),
                             counted(outputs_, "output"), in_units(outcome.at),
                             passed   ? "PASSED"

@@ -20,8 +20,9 @@ BOOST_FIXTURE_TEST_SUITE(a_campaign, ExampleFolder)
 BOOST_AUTO_TEST_CASE(gives_each_seed_the_run_that_it_has_alone_with_any_number_of_jobs) {
     const Run one = run(flaky + "--seeds 1..30 --json");
     BOOST_TEST(one.code == 1);
+    const std::string with_jobs = flaky + "--seeds 1..30 --json --jobs ";
     for (const std::string jobs : {"1", "2", "7", "all"})
-        BOOST_TEST(run(flaky + "--seeds 1..30 --json --jobs " + jobs).out == one.out);
+        BOOST_TEST(run(with_jobs + jobs).out == one.out);
     for (const Record& record : one.records())
         BOOST_TEST((run(flaky + "--json --seed " + record.at("seed")).record() == record));
 }

@@ -24,8 +24,6 @@ function verdictView(run, number) {
             !lone && html("a", {href: "#overview"}, "Overview")),
         run.reason && html("p", {class: "reason"}, run.reason),
         html("dl", {}, line("expected", run.expected), line("last step", run.taken),
-             line("approximation", run.approximations.map(
-                 name => `${name} are over-approximated, so a fault may have been missed`)),
              run.replay ? line("reproduce", [run.replay]) : line("trace", [run.path])),
         notes([...run.notes, ...(lone ? overview.notes : [])]));
 }
