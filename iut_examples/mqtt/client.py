@@ -70,14 +70,14 @@ class Devices:
             self.online.pop(device).socket.close()
 
     def listen_to(self, device: str) -> None:
-        match self.online[device].receive():
-            case None:
-                self.online.pop(device).socket.close()
-                print(f"closed[{device}]", flush=True)
-            case (kind, body) if kind == CONNACK:
-                print(f"{'refused' if body[1] else 'accepted'}[{device}]", flush=True)
-            case (kind, _) if kind == PINGRESP:
-                print(f"pong[{device}]", flush=True)
+        packet = self.online[device].receive()
+        if packet is None:
+            self.online.pop(device).socket.close()
+            print(f"closed[{device}]", flush=True)
+        elif packet[0] == CONNACK:
+            print(f"{'refused' if packet[1][1] else 'accepted'}[{device}]", flush=True)
+        elif packet[0] == PINGRESP:
+            print(f"pong[{device}]", flush=True)
 
 
 def lines_on_stdin() -> list[str]:
