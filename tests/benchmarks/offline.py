@@ -34,7 +34,8 @@ def main() -> int:
             cover = ("generate", EXAMPLES / example, "--cover", "edges", "-o", suite, "--json")
             run = median_of(3, *cover)
             result = run.results[0]
-            figure = f"{run.cpu_s:.2f} CPU s, {'optimal' if result['optimal'] else 'past its budget'}"
+            quality = "optimal" if result["optimal"] else "past its budget"
+            figure = f"{run.cpu_s:.2f} CPU s, {quality}"
             is_whole = result["covered"] == result["total"]
             right.append(report(f"generate --cover edges, {example}", figure, is_whole))
     return 0 if all(right) else 1

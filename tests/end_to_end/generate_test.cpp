@@ -121,7 +121,7 @@ BOOST_AUTO_TEST_CASE(an_unreachable_goal_exits_1_and_bad_usage_2) {
     const std::string command = "generate iut_examples/light -o s.jsonl ";
     BOOST_TEST(run(command + "--reach 'Light.Dim && Light.Off'").code == 1);
     for (const auto& [flags, message] :
-         {std::pair{"", "give one of --reach and --cover"},
+         {std::pair{"", "give one of --reach, --cover and --purpose"},
           {"--cover edge", "one of locations, edges, def-use"},
           {"--reach Light.Brihgt", "did you mean 'Bright'"},
           {"--cover edges --process Lihgt", "did you mean 'Light'"},
