@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "engine/search/predicate.hpp"
+#include "engine/tracking/separation.hpp"
 
 namespace horolog {
 namespace {
@@ -30,6 +31,7 @@ public:
           specification_{specification},
           product_{specification, aim.own_purpose()},
           iut_{specification, Scope::iut_in_whole, extension_for(aim.own_purpose())},
+          iut_side_stands_alone_{iut_side_stands_alone(specification)},
           all_{everything(product_.view().dimension())} {
         if (aim.goal) goal_.emplace(product_.semantics(), *aim.goal);
     }
@@ -114,7 +116,27 @@ private:
                 if (moment.intersect(step.source)) unite(place.forced, std::move(moment));
             }
         });
+        if (iut_side_stands_alone_) add_refused_outputs(place);
         arena_.hides_choices = arena_.hides_choices || hides_choice(place);
+    }
+
+    /// An output that the environment does not take ends the test. Where hidden steps are about to
+    /// move on at once, it is the next place that counts.
+    void add_refused_outputs(Arena::Place& place) {
+        const auto is_hidden = [](const Arena::Transition& transition) {
+            return transition.action.symbol == no_symbol;
+        };
+        if (place.is_urgent && std::ranges::any_of(place.transitions, is_hidden)) return;
+        iut_.steps({place.row.data(), place.invariant}, {output_steps}, [&](const Step& step) {
+            if (step.error || step.needs_committed_outside) return;
+            const Action output{step.symbol, {step.values.begin(), step.values.end()}};
+            Zones refused{Zone{step.source}};
+            for (const Arena::Transition& transition : place.transitions) {
+                if (transition.action == output) subtract(refused, transition.source);
+            }
+            for (Zone& part : refused)
+                place.transitions.push_back({output, false, std::move(part)});
+        });
     }
 
     /// A hidden step that is the only move, and is forced, hides nothing.
@@ -135,6 +157,7 @@ private:
     const Specification& specification_;
     Product product_;
     Semantics iut_;
+    bool iut_side_stands_alone_;
     Zone all_;
     std::optional<search::Predicate> goal_;
     /// By place.

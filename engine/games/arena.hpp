@@ -20,7 +20,8 @@ struct Aim {
 struct Arena {
     static constexpr std::size_t most_places = 20'000;
     static constexpr std::size_t most_steps = 300'000;
-    /// The target of a transition that no run takes, or that lies beyond the limits.
+    /// The target of a transition that no run takes, that ends the test, or that lies beyond the
+    /// limits.
     static constexpr int nowhere = -1;
 
     struct Transition {

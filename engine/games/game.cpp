@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "engine/games/exact_way.hpp"
+
 namespace horolog {
 namespace {
 
@@ -155,6 +157,15 @@ bool holds_start(const Zones& zones) {
 
 }  // namespace
 
+Zones Game::Plan::times_of(const Transition& input) const {
+    Zones times;
+    for (Rule rule : rules) {
+        if (rule.input == input.action && rule.zone.intersect(input.source))
+            unite(times, rule.zone);
+    }
+    return times;
+}
+
 Game::Game(std::shared_ptr<const Specification> model, Aim wanted)
     : specification{std::move(model)},
       aim{std::move(wanted)},
@@ -169,7 +180,8 @@ Game::Game(std::shared_ptr<const Specification> model, Aim wanted)
     is_solved = Attractor{*this, &Plan::hopeful}.grow() && arena.is_whole;
     starts_winning = holds_start(plans.front().winning);
 
-    if (is_solved && !holds_start(plans.front().hopeful)) {
+    if ((is_solved && !holds_start(plans.front().hopeful)) ||
+        (arena.has_stopwatches && !has_exact_way(*this, Inputs::all).value_or(true))) {
         standing = Standing::unreachable;
     } else if (starts_winning && !arena.has_stopwatches && !arena.hides_choices) {
         standing = Standing::winning;

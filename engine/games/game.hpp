@@ -25,6 +25,9 @@ struct Game {
         Zones hopeful;
         /// Their zones are disjoint.
         std::vector<Rule> rules;
+
+        /// Where the rules take a transition that is an input.
+        Zones times_of(const Arena::Transition& input) const;
     };
 
     enum class Standing : std::uint8_t {

@@ -12,8 +12,10 @@ Player::Player(const Game& game, Tolerance tolerance, Duration tick)
     : game_{game},
       scale_{*game.specification, tick, longest_time},
       tolerance_{tolerance.input + tolerance.output},
-      model_{*game.specification, Scope::whole, tolerance, extension_for(game.aim.own_purpose())},
+      model_{*game.specification, Scope::whole, tolerance,
+             game.aim.goal ? GoalWatch::extension() : extension_for(game.aim.own_purpose())},
       fate_{game.arena.places.front().fate} {
+    if (game.aim.goal) goal_.emplace(model_, *game.aim.goal);
     if (!game.aim.purpose) return;
     words_ = watcher_.emplace(*game.aim.purpose).initial();
     clocks_ = Zone{time_clock + 1 + watcher_->clocks()};
@@ -30,11 +32,7 @@ Zone Player::clocks_at(Instant at) {
 
 void Player::observe(const Event& event) {
     model_.observe(event);
-    if (fate_ != Fate::open) return;
-    if (!watcher_) {
-        if (is_at_goal(model_.tracker().states())) fate_ = Fate::accepted;
-        return;
-    }
+    if (fate_ != Fate::open || !watcher_) return;
     const Action action{game_.specification->alphabet.find(event.name, event.direction),
                         event.values};
     Watcher::Turn turn = watcher_->turns(words_.data(), clocks_at(event.at), action).front();
@@ -57,18 +55,9 @@ const Arena::Place* Player::place_of(State state) const {
     return game_.arena.find(row);
 }
 
-bool Player::is_at_goal(const StateSet& states) const {
-    bool is_sure = !states.empty() && !model_.is_lost();
-    states.for_each([&](State state) {
-        const Arena::Place* place = place_of(state);
-        is_sure &= place != nullptr && place->fate == Fate::accepted;
-    });
-    return is_sure;
-}
-
 std::optional<Outcome> Player::verdict(Window test) {
     const Instant now = test.earliest;
-    if (!watcher_ && is_at_goal(model_.tracker().states())) fate_ = Fate::accepted;
+    if (goal_ && goal_->is_met()) fate_ = Fate::accepted;
     if (fate_ == Fate::accepted)
         return Outcome{Verdict::pass, Cause::none, now, fmt::format("{} is met", game_.aim_name())};
     if (fate_ == Fate::rejected)
@@ -100,6 +89,10 @@ bool Player::survey(Window test) {
             zone.constrain({runs ? time_clock : 0, clock, Bound::at_most(-offset)});
         }
         is_in_sight = true;
+        if (goal_ && goal_->has_been_there(state)) {
+            is_hopeful = true;
+            return;
+        }
         const Arena::Place* place = place_of(state);
         if (place == nullptr) return;
         const Game::Plan& plan = game_.plan_of(*place);

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "engine/games/game.hpp"
+#include "engine/games/goal_watch.hpp"
 #include "engine/semantics/time_scale.hpp"
 #include "engine/testers/adviser.hpp"
-#include "engine/tracking/follower.hpp"
 
 namespace horolog {
 
@@ -23,7 +23,6 @@ private:
     /// The purpose's clocks at a time after the last event.
     Zone clocks_at(Instant at);
     const Arena::Place* place_of(State state) const;
-    bool is_at_goal(const StateSet& states) const;
     /// Sets the advice, and says whether the aim may still be in reach.
     bool survey(Window test);
 
@@ -32,6 +31,7 @@ private:
     Duration tolerance_;
     Duration margin_{0};
     Follower model_;
+    std::optional<GoalWatch> goal_;
     std::optional<Watcher> watcher_;
     Watcher::Words words_;
     Zone clocks_;

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "engine/games/game.hpp"
+#include "models/interface/time_text.hpp"
 
 namespace horolog {
 namespace {
@@ -70,12 +71,8 @@ private:
         node.invariant = constraints(place.invariant);
         for (const int clock : place.stopped) node.stopped.push_back(moved(clock));
         for (const Arena::Transition& transition : place.transitions) {
-            Zones guards;
-            if (!transition.is_input || !follows_strategy_) guards.push_back(transition.source);
-            for (Game::Rule rule : guards.empty() ? plan.rules : std::vector<Game::Rule>{}) {
-                if (rule.input == transition.action && rule.zone.intersect(transition.source))
-                    unite(guards, rule.zone);
-            }
+            Zones guards = transition.is_input && follows_strategy_ ? plan.times_of(transition)
+                                                                    : Zones{transition.source};
             for (Zone& guard : guards) growth.moves.push_back({&transition, std::move(guard)});
         }
         return growth;
@@ -123,6 +120,21 @@ private:
 };
 
 }  // namespace
+
+Duration TestTree::waiting_time() const {
+    Duration sum{0};
+    for (const Node& node : nodes) {
+        Duration longest{0};
+        for (const Branch& branch : node.branches) {
+            for (const Constraint& constraint : branch.guard) {
+                if (constraint.left == 0)
+                    longest = std::max(longest, Duration{-constraint.bound.value()});
+            }
+        }
+        sum = std::min(sum + std::min(longest, longest_time), longest_time);
+    }
+    return sum;
+}
 
 TestTree strategy_tree(const Game& game) { return Grower{game, true}.grow(); }
 TestTree product_graph(const Game& game) { return Grower{game, false}.grow(); }

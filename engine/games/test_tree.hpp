@@ -35,10 +35,15 @@ struct TestTree {
         std::vector<Branch> branches;
     };
 
+    /// The text of the goal, if that is what the tree heads for.
+    std::string goal;
     /// By the index that constraints use. The first is the constant zero.
     std::vector<std::string> clocks;
     /// The first is the root.
     std::vector<Node> nodes;
+
+    /// A generous estimate of how long its guards may make a run wait.
+    Duration waiting_time() const;
 };
 
 /// What the game's strategy can come to.

@@ -1,7 +1,6 @@
 #include "engine/games/tree_player.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "models/interface/time_text.hpp"
 
@@ -14,14 +13,18 @@ constexpr std::size_t most_positions = 1000;
 
 }  // namespace
 
-TreePlayer::TreePlayer(const TestTree& tree, const Alphabet& alphabet, Tolerance tolerance,
-                       Duration tick)
+TreePlayer::TreePlayer(const TestTree& tree, const Specification& specification,
+                       const Formula* goal, Tolerance tolerance, Duration tick)
     : tree_{tree},
-      alphabet_{alphabet},
+      alphabet_{specification.alphabet},
       tolerance_{tolerance.input + tolerance.output +
                  (tolerance.start.latest - tolerance.start.earliest)},
       tick_{tick},
-      positions_{{Instant{}, 0, std::vector<std::int64_t>(tree.clocks.size())}} {}
+      positions_{{Instant{}, 0, std::vector<std::int64_t>(tree.clocks.size())}} {
+    if (goal == nullptr) return;
+    goal_.emplace(model_.emplace(specification, Scope::whole, tolerance, GoalWatch::extension()),
+                  *goal);
+}
 
 bool TreePlayer::runs(const Position& position, int clock) const {
     return clock != 0 && std::ranges::count(tree_.nodes[position.node].stopped, clock) == 0;
@@ -74,12 +77,14 @@ std::vector<TreePlayer::Position> TreePlayer::spread(Instant until) const {
     return {all.begin(), all.end()};
 }
 
-void TreePlayer::silence(Instant /*now*/, const Slack& slack) {
+void TreePlayer::silence(Instant now, const Slack& slack) {
+    if (model_) model_->silence(now, slack);
     leeway_ = tolerance_ + slack.input + slack.output;
 }
 
 void TreePlayer::observe(const Event& event) {
     silence(event.at, event.slack);
+    if (model_) model_->observe(event);
     const Action action{alphabet_.find(event.name, event.direction), event.values};
     const std::vector<Position> before = spread(event.at + leeway_);
     positions_.clear();
@@ -104,7 +109,7 @@ void TreePlayer::observe(const Event& event) {
     }
 }
 
-std::optional<Outcome> TreePlayer::verdict(Window test) {
+std::set<Fate> TreePlayer::survey(Window test) {
     const Instant now = test.earliest;
     std::set<Fate> fates;
     Instant next_change = test.latest;
@@ -134,16 +139,27 @@ std::optional<Outcome> TreePlayer::verdict(Window test) {
         }
         fates.insert(node.fate == Fate::open && !has_future ? Fate::rejected : node.fate);
     }
-    if (fates == std::set{Fate::accepted})
+    if (!advice_ || advice_->window.earliest > next_change + tick_)
+        advice_ = {std::nullopt, {now, next_change}};
+    return fates;
+}
+
+std::optional<Outcome> TreePlayer::verdict(Window test) {
+    const Instant now = test.earliest;
+    const std::set<Fate> fates = survey(test);
+    if (goal_ ? goal_->is_met() : fates == std::set{Fate::accepted})
         return Outcome{Verdict::pass, Cause::none, now, "the test has reached its aim"};
-    if (!fates.contains(Fate::open)) {
+    if (fates.contains(Fate::open)) return std::nullopt;
+    if (!goal_ || !fates.contains(Fate::accepted)) {
         return inconclusive(
             Cause::purpose_missed, now,
             fates.empty() ? "the run has left the test's tree" : "the test's aim is out of reach");
     }
-    if (!advice_ || advice_->window.earliest > next_change + tick_)
-        advice_ = {std::nullopt, {now, next_change}};
-    return std::nullopt;
+    confirm_by_ = confirm_by_.value_or(now + 2 * leeway_ + tick_);
+    advice_ = {std::nullopt, {now, *confirm_by_}};
+    if (now < *confirm_by_) return std::nullopt;
+    return inconclusive(Cause::purpose_missed, now,
+                        "hidden steps leave it open whether the run has met the goal");
 }
 
 }  // namespace horolog

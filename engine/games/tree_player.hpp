@@ -1,7 +1,13 @@
 // Follows a stored tree, on exact values of its clocks. Where the tree has hidden branches it keeps
 // a position for each, taken as early as can be. A run that leaves them all is inconclusive.
+//
+// Those positions are not all that the model may be in. That does not matter to a purpose, which
+// sees only events. But whether a goal is met is for the model to say.
 #pragma once
 
+#include <set>
+
+#include "engine/games/goal_watch.hpp"
 #include "engine/games/test_tree.hpp"
 #include "engine/testers/adviser.hpp"
 
@@ -9,8 +15,9 @@ namespace horolog {
 
 class TreePlayer : public Adviser {
 public:
-    /// The tree and the alphabet must outlive it.
-    TreePlayer(const TestTree& tree, const Alphabet& alphabet, Tolerance tolerance, Duration tick);
+    /// `goal` is the tree's, or null. The first three must outlive it.
+    TreePlayer(const TestTree& tree, const Specification& specification, const Formula* goal,
+               Tolerance tolerance, Duration tick);
 
     void observe(const Event& event) override;
     void silence(Instant now, const Slack& slack) override;
@@ -33,6 +40,8 @@ private:
     Position after(Position position, const TestTree::Branch& branch, Instant at) const;
     /// The positions, and those that hidden branches lead to by then.
     std::vector<Position> spread(Instant until) const;
+    /// Sets the advice, and gives the fates of the positions that are still possible.
+    std::set<Fate> survey(Window test);
 
     const TestTree& tree_;
     const Alphabet& alphabet_;
@@ -41,6 +50,10 @@ private:
     /// How far a stamp may be from the time that the tree expects.
     Duration leeway_{0};
     std::vector<Position> positions_;
+    std::optional<Follower> model_;
+    std::optional<GoalWatch> goal_;
+    /// When the model must have confirmed the leaf that the tree has come to.
+    std::optional<Instant> confirm_by_;
     std::optional<Advice> advice_;
 };
 

@@ -35,6 +35,15 @@ bool ExactStates::add(std::span<const std::int32_t> row, const Polyhedron& valua
     return true;
 }
 
+void ExactStates::merge(std::span<const std::int32_t> row, Polyhedron valuations) {
+    const auto is_absorbed = [&](const ExactState& old) {
+        return std::ranges::equal(old.row, row) && valuations.absorb(old.valuations);
+    };
+    while (std::erase_if(all, is_absorbed) > 0) {
+    }
+    add(row, valuations);
+}
+
 void ExactStates::store_in(StateSet& set) && {
     set.clear();
     for (const ExactState& state : all) set.insert(state.row.data(), state.hull);

@@ -24,6 +24,9 @@ struct ExactStates {
     /// False if one that it has includes it. Throws LimitReached.
     bool add(std::span<const std::int32_t> row, const Polyhedron& valuations);
 
+    /// As add(), but joins it with those whose union with it is convex. That changes their order.
+    void merge(std::span<const std::int32_t> row, Polyhedron valuations);
+
     /// Replaces the set. It holds only zones again if they lose nothing.
     void store_in(StateSet& set) &&;
 

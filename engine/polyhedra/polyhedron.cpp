@@ -115,6 +115,21 @@ bool Polyhedron::includes(const Polyhedron& other) const {
     return isl_basic_set_is_subset(other.set_, set_) == isl_bool_true;
 }
 
+bool Polyhedron::absorb(const Polyhedron& other) {
+    isl_set* const both = isl_set_coalesce(
+        isl_basic_set_union(isl_basic_set_copy(set_), isl_basic_set_copy(other.set_)));
+    isl_basic_set_list* const parts = isl_set_get_basic_set_list(both);
+    isl_basic_set* first = isl_basic_set_list_get_at(parts, 0);
+    // A stride would join points that lie apart.
+    const bool is_convex =
+        isl_set_n_basic_set(both) == 1 && isl_basic_set_dim(first, isl_dim_div) == 0;
+    if (is_convex) std::swap(set_, first);
+    isl_basic_set_free(first);
+    isl_basic_set_list_free(parts);
+    isl_set_free(both);
+    return is_convex;
+}
+
 Zone Polyhedron::hull() const {
     Zone zone = everything(dimension_);
     for (int left = 0; left < dimension_; ++left) {

@@ -30,6 +30,8 @@ public:
     void shift(int clock, std::int64_t by);
 
     bool includes(const Polyhedron& other) const;
+    /// Becomes the union of the two, if that is found to be convex.
+    bool absorb(const Polyhedron& other);
     /// The smallest zone around it.
     Zone hull() const;
 

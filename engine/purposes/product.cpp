@@ -20,7 +20,7 @@ Zone invariant_of(Semantics& semantics, const std::int32_t* row) {
 
 Product::Product(const Specification& specification, const Purpose* purpose)
     : purpose_{purpose}, semantics_{specification, Scope::whole, extension_for(purpose)} {
-    if (purpose != nullptr) ceilings_ = watcher_.emplace(*purpose).ceilings(view().dimension());
+    if (purpose != nullptr) ceilings_ = watcher_.emplace(*purpose).ceilings();
 }
 
 std::vector<std::int32_t> Product::initial_row() const {
@@ -62,8 +62,8 @@ void Product::delay(const std::int32_t* row, Zone& zone) {
 
 void Product::extrapolate(const std::int32_t* row, Zone& zone) {
     zone.release(time_clock);
-    semantics_.extrapolate(row, zone);
-    if (watcher_) zone.extrapolate(ceilings_);
+    semantics_.extrapolate(row, zone, ceilings_);
+    zone.release(time_clock);
 }
 
 std::vector<std::string> Product::clock_names() const {

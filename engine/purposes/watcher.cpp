@@ -33,12 +33,11 @@ std::vector<int> Watcher::stopped(const std::int32_t* words) {
     return clocks;
 }
 
-std::vector<Bound> Watcher::ceilings(int dimension) const {
-    std::vector<Bound> all(dimension, Bound::none());
-    std::fill_n(all.begin() + time_clock + 1, clocks(), Bound::below(0));
+std::vector<Bound> Watcher::ceilings() const {
+    std::vector<Bound> all(clocks(), Bound::below(0));
     for (const EdgeLabel& label : purpose_.automaton().labels) {
         for (const ClockUse& use : label.condition.compares) {
-            Bound& ceiling = all[zone_index(use.clock)];
+            Bound& ceiling = all[use.clock - 1];
             ceiling = std::max(
                 ceiling, use.diagonal ? Bound::none()
                                       : Bound::at_most(nanoseconds(use.ceiling, purpose_.unit)));

@@ -30,8 +30,8 @@ public:
     Words initial() const;
     Fate fate(const std::int32_t* words) const { return purpose_.fates[words[0]]; }
     std::vector<int> stopped(const std::int32_t* words);
-    /// For a zone of this size. Other clocks than the purpose's have none.
-    std::vector<Bound> ceilings(int dimension) const;
+    /// Of its own clocks, in their order.
+    std::vector<Bound> ceilings() const;
 
     /// Splits the zone. Throws InputError where two edges can take the action.
     std::vector<Turn> turns(const std::int32_t* words, ZoneView zone, const Action& action);

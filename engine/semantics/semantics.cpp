@@ -132,8 +132,9 @@ void Semantics::arrive(const std::int32_t* target, std::span<const Reset> resets
     zone.release_above(ceilings_);
 }
 
-void Semantics::extrapolate(const std::int32_t* row, Zone& zone) {
+void Semantics::extrapolate(const std::int32_t* row, Zone& zone, std::span<const Bound> extension) {
     find_ceilings(row);
+    std::ranges::copy(extension, ceilings_.begin() + time_clock + 1);
     zone.extrapolate(ceilings_);
 }
 

@@ -58,8 +58,9 @@ public:
     /// In the zones' own terms.
     Constraint constraint(const ClockBound& bound) const;
 
-    /// Widens a zone with valuations that behave exactly like some that it has.
-    void extrapolate(const std::int32_t* row, Zone& zone);
+    /// Widens a zone with valuations that behave exactly like some that it has. `extension` may
+    /// give the ceilings of the extension's clocks.
+    void extrapolate(const std::int32_t* row, Zone& zone, std::span<const Bound> extension = {});
 
 private:
     using Rank = std::pair<int, int>;

@@ -10,6 +10,8 @@ using Kind = Strategy::Kind;
 
 /// After so many inputs in one instant the tester lets a unit pass, if the environment may.
 constexpr int longest_burst = 16;
+/// An aim may need many more.
+constexpr int longest_advised_burst = 10'000;
 /// Each input that may still be on its way multiplies the states.
 constexpr std::size_t most_pending = 6;
 constexpr int most_draws = 6;
@@ -101,7 +103,8 @@ Decision OnlineTester::next(Instant now) {
 
 void OnlineTester::survey(Instant now, bool with_marks) {
     prospect_.survey(judge_, scale_, {now, end_}, with_marks);
-    if (now == last_input_ && inputs_in_instant_ >= longest_burst) {
+    if (now == last_input_ &&
+        inputs_in_instant_ >= (adviser_ ? longest_advised_burst : longest_burst)) {
         prospect_.postpone(now, now + judge_.specification().unit);
     }
     if (const auto& pending = judge_.iut_side().pending(); pending.size() >= most_pending) {

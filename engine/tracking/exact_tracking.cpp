@@ -57,7 +57,7 @@ void Tracker::advance_exactly(Duration by, std::int32_t closed) {
             continue;
         state.valuations.shift(time_clock, -by.count());
         state.row[0] -= closed;
-        later.add(state.row, state.valuations);
+        later.merge(state.row, state.valuations);
     }
     std::move(later).store_in(states_);
 }

@@ -12,7 +12,7 @@ Scope scope_of_iut(const Specification& specification) {
 Follower::Follower(const Specification& specification, Scope scope, Tolerance tolerance,
                    Extension extension)
     : tolerance_{tolerance},
-      semantics_{specification, scope, extension},
+      semantics_{specification, scope, std::move(extension)},
       tracker_{Tracker::starting(semantics_, tolerance.start)} {}
 
 void Follower::unless_lost(const std::function<bool()>& step) {

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "models/interface/time_text.hpp"
+#include "models/source/text_file.hpp"
+
 namespace horolog {
 namespace {
 
@@ -43,10 +46,29 @@ SymbolId symbol_named(const std::string& name, const SourceLocation& where,
                      suggest(name, names, "actions")};
 }
 
+/// A variable of the purpose's process hides a global one.
+SlotId slot_showing(const std::string& carried, const Network& network) {
+    for (const std::string& name : {network.processes.front().name + "." + carried, carried}) {
+        const auto slot = std::ranges::find(network.slots, name, &Slot::name);
+        if (slot != network.slots.end()) return static_cast<SlotId>(slot - network.slots.begin());
+    }
+    return -1;
+}
+
 }  // namespace
 
+Duration Purpose::waiting_time() const {
+    const std::int64_t most = longest_time / unit;
+    std::int64_t units = 0;
+    for (const EdgeLabel& label : automaton().labels) {
+        for (const ClockUse& use : label.condition.compares)
+            units = std::min(units + std::clamp<std::int64_t>(use.ceiling, 0, most), most);
+    }
+    return units * unit;
+}
+
 bool names_purpose_file(const std::string& text) {
-    return text.ends_with(".xml") || text.ends_with(".xta");
+    return has_extension(text, ".xml") || has_extension(text, ".xta");
 }
 
 Purpose to_purpose(Network automaton, const Specification& specification) {
@@ -63,10 +85,7 @@ Purpose to_purpose(Network automaton, const Specification& specification) {
     for (const Symbol& symbol : specification.alphabet.symbols()) {
         std::vector<SlotId>& slots = purpose.slots.emplace_back();
         for (const Carried& carried : symbol.carries) {
-            const auto own = std::ranges::find(
-                network.slots, specification.network.slots[carried.slot].name, &Slot::name);
-            slots.push_back(
-                own == network.slots.end() ? -1 : static_cast<SlotId>(own - network.slots.begin()));
+            slots.push_back(slot_showing(specification.network.slots[carried.slot].name, network));
         }
     }
     for (const Location& location : purpose.automaton().locations) {

@@ -19,6 +19,8 @@ struct Purpose {
     std::vector<Fate> fates;
 
     const Process& automaton() const { return network.processes.front(); }
+    /// The sum of its guards' bounds.
+    Duration waiting_time() const;
 };
 
 /// Whether it is the path of an automaton, and not a sequence of actions.

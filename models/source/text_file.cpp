@@ -29,4 +29,9 @@ std::string read_text_file(const std::string& path, std::size_t max_bytes) {
     return text;
 }
 
+bool has_extension(std::string_view path, std::string_view extension) {
+    return path.size() >= extension.size() && strncasecmp(&path[path.size() - extension.size()],
+                                                          extension.data(), extension.size()) == 0;
+}
+
 }  // namespace horolog

@@ -9,6 +9,7 @@
 #include "engine/testers/strategy.hpp"
 #include "models/interface/time_text.hpp"
 #include "models/purposes/purpose.hpp"
+#include "models/source/text_file.hpp"
 #include "sim/bench/link_keys.hpp"
 #include "sim/programs/date_text.hpp"
 
@@ -154,7 +155,7 @@ void apply_target(Bench& bench, const std::string& target) {
     fs::path path = target;
     std::error_code unreadable;
     if (fs::is_directory(path, unreadable)) path /= "horolog.toml";
-    if (path.extension() != ".toml") {
+    if (!has_extension(path.native(), ".toml")) {
         bench.model = target;
         return;
     }

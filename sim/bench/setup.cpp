@@ -36,7 +36,8 @@ bool loses_events(const Bench& bench, const Specification& specification) {
 
 }  // namespace
 
-Setup::Setup(Bench chosen) : bench{std::move(chosen)} {
+Setup::Setup(Bench chosen)
+    : has_default_duration{!chosen.duration && !chosen.timeout}, bench{std::move(chosen)} {
     specification = std::make_shared<Specification>(read_uppaal_file(bench.model, bench.overrides),
                                                     bench.interface, bench.unit);
     bench.duration = duration_of(bench, *specification);
@@ -76,6 +77,10 @@ Setup::Setup(Bench chosen) : bench{std::move(chosen)} {
                          to_text(blur), links > Duration{0} ? ", with the tester's links," : "",
                          to_text(network.clock_constants.front() * bench.unit))});
     }
+}
+
+void Setup::allow_for(Duration waiting) {
+    if (has_default_duration) bench.duration = std::min(duration() + waiting, longest_time);
 }
 
 std::optional<std::size_t> Setup::coverage_target() const {

@@ -16,6 +16,7 @@ struct Setup {
     /// Throws InputError.
     explicit Setup(Bench chosen);
 
+    bool has_default_duration;
     /// Its duration and resolution are set, and on the wall clock its tolerances.
     Bench bench;
     std::shared_ptr<const Specification> specification;
@@ -30,6 +31,8 @@ struct Setup {
     std::optional<std::size_t> coverage_target() const;
 
     Duration duration() const { return *bench.duration; }
+    /// Lengthens the test, unless the user has chosen its duration.
+    void allow_for(Duration waiting);
     Duration tick() const { return *bench.resolution; }
 
     /// Throws InputError if no input or output is declared.

@@ -4,12 +4,11 @@
 
 #include <algorithm>
 
-#include "engine/games/game.hpp"
+#include "engine/games/exact_way.hpp"
 #include "sim/cli/search_flags.hpp"
 #include "sim/report/json_line.hpp"
 #include "sim/report/log.hpp"
 #include "sim/report/plain_text.hpp"
-#include "sim/suite/suite_file.hpp"
 #include "sim/suite/tree_format.hpp"
 
 namespace horolog {
@@ -20,24 +19,32 @@ bool reads_time(const Formula& formula) {
            std::ranges::any_of(formula.operands, reads_time);
 }
 
+/// Compiles them into the setup's model.
+std::vector<Formula> load_goals(Setup& setup, const std::vector<QuerySource>& sources) {
+    std::vector<Formula> goals;
+    for (Query& query : load_queries(setup, sources)) {
+        if (query.kind != Query::Kind::possibly) throw InputError{query.defect};
+        if (reads_time(query.goal)) {
+            throw InputError{{sources.at(goals.size()).name},
+                             "the goal of a game can name only locations and variables",
+                             "a purpose can bound times"};
+        }
+        goals.push_back(std::move(query.goal));
+    }
+    return goals;
+}
+
 void solve(Setup& setup) {
     setup.require_interface();
     const Bench& bench = setup.bench;
     Aim aim;
     if (bench.purpose.empty()) {
-        Query query =
-            load_queries(setup, {{QuerySource::Kind::goal, "--reach", bench.reach}}).front();
-        if (query.kind != Query::Kind::possibly) throw InputError{query.defect};
-        if (reads_time(query.goal)) {
-            throw InputError{{"--reach"},
-                             "the goal of a game can name only locations and variables",
-                             "a purpose can bound times"};
-        }
-        aim.goal = std::move(query.goal);
+        aim.goal = load_goals(setup, {{QuerySource::Kind::goal, "--reach", bench.reach}}).front();
     } else {
         aim.purpose = names_purpose_file(bench.purpose)
                           ? to_purpose(read_uppaal_file(bench.purpose), *setup.specification)
                           : parse_sequence(bench.purpose, *setup.specification);
+        setup.allow_for(aim.purpose->waiting_time());
     }
     setup.game = std::make_shared<Game>(setup.specification, std::move(aim));
 }
@@ -67,7 +74,28 @@ void prepare_steering(Setup& setup) {
     solve(setup);
     if (setup.game->standing == Game::Standing::unreachable)
         throw InputError{{setup.bench.model}, setup.game->summary()};
-    log_line(setup.game->summary());
+    const bool is_blurred =
+        setup.game->standing == Game::Standing::winning && !setup.tolerance.is_zero();
+    log_line(setup.game->summary() + (is_blurred ? ", if the tolerance leaves it room" : ""));
+}
+
+void prepare_trees(Setup& setup, std::vector<SuiteTest>& tests) {
+    std::vector<QuerySource> sources;
+    Duration waiting{0};
+    for (const SuiteTest& test : tests) {
+        if (!test.tree) continue;
+        waiting = std::max(waiting, test.tree->waiting_time());
+        if (test.tree->goal.empty()) continue;
+        sources.push_back({QuerySource::Kind::goal, fmt::format("the goal of test '{}'", test.name),
+                           test.tree->goal});
+    }
+    setup.allow_for(waiting);
+    if (sources.empty()) return;
+    std::vector<Formula> goals = load_goals(setup, sources);
+    auto next = goals.begin();
+    for (SuiteTest& test : tests) {
+        if (test.tree && !test.tree->goal.empty()) test.goal = std::move(*next++);
+    }
 }
 
 int generate_tree(Setup& setup, const Arguments& arguments) {
@@ -87,9 +115,12 @@ int generate_tree(Setup& setup, const Arguments& arguments) {
 
     solve(setup);
     const Game& game = *setup.game;
-    const TestTree tree = strategy_tree(game);
+    TestTree tree = strategy_tree(game);
+    if (game.aim.goal) tree.goal = setup.bench.reach;
     const bool is_unreachable = game.standing == Game::Standing::unreachable;
-    const bool has_test = std::ranges::count(tree.nodes, Fate::accepted, &TestTree::Node::fate) > 0;
+    const bool has_test =
+        std::ranges::count(tree.nodes, Fate::accepted, &TestTree::Node::fate) > 0 &&
+        (!game.arena.has_stopwatches || has_exact_way(game, Inputs::of_strategy).value_or(false));
     if (!has_test && !is_unreachable) {
         log_error({{setup.bench.model},
                    fmt::format("no way to {} was found within the limits", game.aim_name())});

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "sim/cli/campaign_flags.hpp"
+#include "sim/cli/steering.hpp"
 #include "sim/report/log.hpp"
-#include "sim/suite/suite_file.hpp"
 #include "sim/suite/suite_run.hpp"
 
 namespace horolog {
 
-Reportable test_suite(const Setup& setup, const Arguments& arguments, bool must_keep) {
+Reportable test_suite(Setup& setup, const Arguments& arguments, bool must_keep) {
     using namespace std::chrono_literals;
     for (const char* flag :
          {"--budget", "--resume", "--campaign", "--shard", "--slurm", "--shards", "--restart",
@@ -20,8 +20,10 @@ Reportable test_suite(const Setup& setup, const Arguments& arguments, bool must_
     setup.require_interface();
     const std::uint64_t drawn = draw_seed();
     const std::string path = arguments.text(suite_flag.name);
+    std::vector<SuiteTest> tests = read_suite(path, *setup.specification);
+    prepare_trees(setup, tests);
     const SuiteRun suite{path,
-                         read_suite(path, *setup.specification),
+                         std::move(tests),
                          seeds_of(arguments).value_or(SeedRange{drawn, drawn}),
                          jobs_of(arguments),
                          {.trace = arguments.text("--trace"),

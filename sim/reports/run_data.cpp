@@ -200,6 +200,11 @@ std::string RunData::json() {
     messages += ",{\"t\":" + json_time(record_.end) + windows_member(record_.end, nullptr) + "}]";
     if (observer_) observer_->finish(record_.end, trace_.end().slack);
 
+    if (record_.setup && !record_.setup->bench.purpose.empty())
+        notes_.push_back("the test was steered by the purpose " + record_.setup->bench.purpose);
+    if (record_.setup && !record_.setup->bench.reach.empty())
+        notes_.push_back("the test was steered to the goal " + record_.setup->bench.reach);
+
     const auto port_json = [](const Port& port) {
         return fmt::format(R"({{"lane":{},"name":{},"input":{},"tested":{},"values":{}}})",
                            json_text(port.lane), json_text(port.name),

@@ -7,6 +7,7 @@
 #include "engine/games/test_tree.hpp"
 #include "engine/testers/linear_test.hpp"
 #include "models/interface/specification.hpp"
+#include "models/timed/query.hpp"
 
 namespace horolog {
 
@@ -15,6 +16,8 @@ inline constexpr int suite_version = 1;
 /// If it has a tree, it has no steps.
 struct SuiteTest : LinearTest {
     std::optional<TestTree> tree;
+    /// The tree's, once it is compiled.
+    std::optional<Formula> goal;
 };
 
 void write_suite(const std::string& path, const Specification& specification,

@@ -24,10 +24,10 @@ Job start(const Setup& setup, const IutFactory& iut, const SuiteRun& suite, std:
     RunPlan plan = plan_test(setup, iut, seed);
     plan.tester = [&setup, &test, seed](const Tolerance& tolerance) -> std::unique_ptr<Tester> {
         if (test.tree) {
-            return online_tester(
-                setup, seed, tolerance,
-                std::make_unique<TreePlayer>(*test.tree, setup.specification->alphabet, tolerance,
-                                             setup.tick()));
+            return online_tester(setup, seed, tolerance,
+                                 std::make_unique<TreePlayer>(*test.tree, *setup.specification,
+                                                              test.goal ? &*test.goal : nullptr,
+                                                              tolerance, setup.tick()));
         }
         return std::make_unique<SuiteTester>(
             *setup.specification, test,

@@ -41,6 +41,7 @@ public:
 
     TestTree read(const Json& json) {
         constexpr std::size_t most_clocks = 1000;
+        tree_.goal = json.value("goal", "");
         tree_.clocks.emplace_back();
         for (const Json& name : list(json, "clocks")) tree_.clocks.push_back(name);
         const Json& nodes = list(json, "nodes");
@@ -146,9 +147,10 @@ std::string tree_json(const TestTree& tree, const Alphabet& alphabet) {
         for (const TestTree::Branch& branch : node.branches)
             json["branches"].push_back(to_json(branch, tree, alphabet));
     }
-    return Json{{"clocks", std::vector(tree.clocks.begin() + 1, tree.clocks.end())},
-                {"nodes", nodes}}
-        .dump(-1, ' ', false, Json::error_handler_t::replace);
+    Json json{{"clocks", std::vector(tree.clocks.begin() + 1, tree.clocks.end())},
+              {"nodes", nodes}};
+    if (!tree.goal.empty()) json["goal"] = tree.goal;
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 TestTree read_tree(std::string_view json, const Alphabet& alphabet, const SourceLocation& where) {

@@ -1,4 +1,6 @@
 // Purposes and games, online and from a stored tree.
+#include <fmt/core.h>
+
 #include "tests/end_to_end/examples.hpp"
 
 namespace horolog::testing {
@@ -31,8 +33,9 @@ BOOST_AUTO_TEST_CASE(a_winning_strategy_reaches_its_goal_on_a_thousand_conformin
     expect("generate " + lamp + "--reach Lamp.Bright --adaptive -o s.jsonl", 0,
            "a winning strategy");
     for (const std::string how : {"--reach Lamp.Bright", "--suite s.jsonl"}) {
-        expect("test " + random_lamp + how + " --seeds 1..1000 --jobs 2", 0, "1000 passed");
-        expect("test " + lamp + how + " --seeds 1..50 --tolerance 100ms", 0, "50 passed");
+        expect(fmt::format("test {}{} --seeds 1..1000 --jobs 2", random_lamp, how), 0,
+               "1000 passed");
+        expect(fmt::format("test {}{} --seeds 1..50 --tolerance 100ms", lamp, how), 0, "50 passed");
     }
     expect("test " + random_lamp + "--purpose 'dim, off, dim, bright in 1s..4s' --seeds 1..200", 0,
            "a winning strategy");
@@ -44,7 +47,8 @@ BOOST_AUTO_TEST_CASE(without_one_the_test_plays_along_and_blames_nobody) {
                "cooperative");
     for (const std::string& how : {purpose, std::string{"--suite s.jsonl "}}) {
         std::set<std::string> causes;
-        for (const Record& result : run("test " + lamp + how + "--seeds 1..40 --json").records()) {
+        for (const Record& result :
+             run(fmt::format("test {}{}--seeds 1..40 --json", lamp, how)).records()) {
             causes.insert(result.at("cause"));
             BOOST_TEST(std::stol(result.at("end_ns")) < 60'000'000'000);
         }
@@ -67,9 +71,9 @@ BOOST_AUTO_TEST_CASE(a_deadline_of_the_environment_does_not_make_the_iut_move) {
 BOOST_AUTO_TEST_CASE(the_phone_box_meets_its_purpose_on_every_seed) {
     expect("generate " + box + box_purpose + "-o s.jsonl", 0, "a tree of");
     for (const std::string& how : {box_purpose, std::string{"--suite s.jsonl "}}) {
-        expect("test " + box + how + "--seeds 1..200 --jobs 2", 0, "200 passed");
-        expect("test " + box + how + "--seeds 1..200 --iut-model " +
-                   "iut_examples/phone_box/model.xml",
+        expect(fmt::format("test {}{}--seeds 1..200 --jobs 2", box, how), 0, "200 passed");
+        expect(fmt::format("test {}{}--seeds 1..200 --iut-model iut_examples/phone_box/model.xml",
+                           box, how),
                0, "200 passed");
     }
     expect("test iut_examples/phone_box/faults/loses-count.toml --iut-set fault=none --seeds 1..50",
@@ -111,6 +115,80 @@ BOOST_AUTO_TEST_CASE(a_purpose_that_cannot_be_met_is_reported_before_any_test) {
            "no run of the model meets the purpose");
     expect("generate " + lamp + purpose + "-o s.jsonl", 1, "no run of the model meets the purpose");
     BOOST_TEST(!std::filesystem::exists(folder() / "s.jsonl"));
+}
+
+BOOST_AUTO_TEST_CASE(a_goal_is_met_only_if_every_explanation_has_been_there) {
+    // After an early hidden step, `done` at 6 enters Goal. After a late one it does not.
+    write("m.xta", R"(const int From = 1, To = 5; chan done; clock x, y;
+        process User() { state A; init A; trans A -> A { sync done?; }; }
+        process P() { state A { x <= To }, B { x <= 6 }, Goal, Other; init A;
+            trans A -> B { guard x >= From; assign y = 0; },
+                  B -> Goal { guard x == 6 && y >= 3; sync done!; },
+                  B -> Other { guard x == 6 && y < 3; sync done!; }; }
+        system User, P;)");
+    const std::string test = "test m.xta --output done --iut-model m.xta --iut-set From=5 ";
+    run("generate m.xta --output done --reach P.Goal --adaptive -o s.jsonl");
+    expect(test + "--suite s.jsonl", 3, "leave it open");
+    expect(test + "--reach P.Goal", 3, "INCONCLUSIVE");
+    expect("test m.xta --output done --iut-model m.xta --set To=2 --iut-set To=2 --suite s.jsonl",
+           0, "reached its aim");
+}
+
+BOOST_AUTO_TEST_CASE(hidden_steps_may_pass_through_the_goal) {
+    write("m.xta", R"(chan go; clock x;
+        process User() { state A; init A; trans A -> A { sync go!; }; }
+        process P() { state A, B { x <= 1 }, Goal { x <= 2 }; init A;
+            trans A -> B { sync go?; assign x = 0; }, B -> Goal { guard x == 1; },
+                  Goal -> A { guard x == 2; }; }
+        system User, P;)");
+    run("generate m.xta --input go --reach P.Goal --adaptive -o s.jsonl");
+    for (const char* how : {"--reach P.Goal", "--suite s.jsonl"})
+        expect(fmt::format("test m.xta --input go --iut-model m.xta --seeds 1..20 {}", how), 0,
+               "20 passed");
+}
+
+BOOST_AUTO_TEST_CASE(an_output_that_the_environment_refuses_spoils_a_strategy) {
+    write("m.xta", R"(const bool Takes = false; chan done, noise; clock x;
+        process User() { state A; init A; trans A -> A { sync done?; }, A -> A { guard Takes; sync noise?; }; }
+        process P() { state A { x <= 5 }, B { x <= 5 }, C; init A;
+            trans A -> C { sync done!; }, A -> B { sync noise!; }, B -> C { sync done!; }; }
+        system User, P;)");
+    const std::string generate =
+        "generate m.xta --output noise --output done --purpose done -o s.jsonl ";
+    expect(generate, 0, "no strategy can force");
+    expect(generate + "--set Takes=true", 0, "a winning strategy");
+}
+
+BOOST_AUTO_TEST_CASE(an_aim_may_need_a_long_wait_or_many_inputs_at_once) {
+    write("m.xta", R"(chan go; int n; clock x;
+        process User() { state A; init A; trans A -> A { sync go!; }; }
+        process P() { state A; init A; trans A -> A { guard x == 0 && n < 40; sync go?; assign n++; },
+            A -> A { guard x > 0 || n == 40; sync go?; }; }
+        system User, P;)");
+    expect("test m.xta --input go --iut-model m.xta --reach 'n == 40'", 0, "after 40 inputs");
+    expect("test m.xta --input go --iut-model m.xta --purpose 'go in 1h..'", 0, "is met");
+    run("generate m.xta --input go --purpose 'go in 1h..' -o s.jsonl");
+    expect("test m.xta --input go --iut-model m.xta --suite s.jsonl", 0, "reached its aim");
+    expect("test m.xta --input go --iut-model m.xta --suite s.jsonl --duration 1min", 3,
+           "time ran out");
+}
+
+BOOST_AUTO_TEST_CASE(no_tree_is_written_for_a_way_that_only_zones_see) {
+    write("m.xta", R"(clock a, b; chan done;
+        process User() { state A; init A; trans A -> A { sync done?; }; }
+        process P() { state A { b' == 0 }, B { a' == 0 }, C; init A;
+            trans A -> B {}, B -> C { guard a >= 6 && b >= 6; sync done!; }; }
+        system User, P;)");
+    const std::string generate = "generate m.xta --output done -o s.jsonl --purpose ";
+    expect(generate + "'done in ..11ms'", 1, "no run of the model meets the purpose");
+    expect(generate + "'done in ..12ms'", 0, "a tree of");
+}
+
+BOOST_AUTO_TEST_CASE(a_local_variable_shows_a_value_too) {
+    write("P.XTA",
+          "chan level;\nprocess P() { int n; state A, Accept; init A; trans A -> Accept { guard n "
+          "== 4; sync level?; }; }\nsystem P;");
+    expect("test iut_examples/dimmer --purpose P.XTA", 0, "the purpose is met");
 }
 
 BOOST_AUTO_TEST_CASE(bad_purposes_and_trees_are_located) {
