@@ -35,7 +35,7 @@ private:
             Polyhedron part = state.valuations;
             if (is_found_ || !guard.intersect(state.hull) || !part.intersect(guard)) continue;
             for (const Reset& reset : transition.resets) part.assign(reset.clock, reset.value);
-            enter(transition.target, std::move(part));
+            enter(transition.target, part);
         }
     }
 
