@@ -58,7 +58,7 @@ Result check_trace(const Setup& setup, TraceSource& trace) {
     const Instant end = trace.end().at;
     within_limits(end, [&] { judge.silence(end, trace.end().slack); });
     judge.conclude({Verdict::pass, Cause::none, end});
-    result.outcome = *judge.outcome();
+    result.outcome = trace.end().excuses.applied_to(*judge.outcome());
     return result;
 }
 

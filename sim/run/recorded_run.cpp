@@ -122,7 +122,7 @@ bool RecordedRun::end_first_run(const Ending& ending) {
     if (options_.compare_with.empty()) result_.coverage_items = setup_.coverage_items;
     if (comparison_) result_.difference = comparison_->difference();
     trace_.write(TraceEnd{ending.end, std::string{to_text(ending.outcome.verdict)},
-                          ending.outcome.reason, ending.slack});
+                          ending.outcome.reason, ending.slack, ending.excuses});
     if (!options_.check_determinism || IsolatedRun::is_interrupted()) return true;
 
     repeating_ = true;

@@ -88,8 +88,9 @@ public:
             exit_ = what;
             // In exact time the IUT had its last input for certain.
             const bool is_exact = plan_.tolerance.is_zero() && slack() == Slack{};
-            exit_excuses_silence_ =
+            const bool excuses_silence =
                 kind == Halt::disconnected || (!is_exact && meter_.input_is_underway());
+            departure_ = excuses_silence ? what : "";
         } else if (!halt_) {
             // The instant may never settle.
             halt_ = {kind, what};
@@ -248,17 +249,10 @@ private:
 
     /// Takes back a verdict that may be horolog's doing, or the connection's.
     void tell_ending(const Outcome& outcome) {
-        const auto undecided = [&](Cause cause, const std::string& why) {
-            ended_->outcome =
-                inconclusive(cause, outcome.at, fmt::format("{}, but {}", outcome.reason, why));
-        };
-        ended_->outcome = outcome;
-        if (outcome.verdict == Verdict::fail && !iut_->hindrance().empty()) {
-            undecided(Cause::limit, iut_->hindrance());
-        } else if (outcome.cause == Cause::missing && exit_excuses_silence_) {
-            undecided(Cause::iut_ended, *exit_);
-        } else if (const auto excess = meter_.excess(ended_->end);
-                   excess && outcome.verdict == Verdict::pass) {
+        ended_->excuses = {iut_->hindrance(), departure_};
+        ended_->outcome = ended_->excuses.applied_to(outcome);
+        if (const auto excess = meter_.excess(ended_->end);
+            excess && outcome.verdict == Verdict::pass) {
             ended_->outcome = inconclusive(Cause::tester_late, outcome.at, *excess);
         }
         observer_.ended(*ended_);
@@ -283,7 +277,7 @@ private:
     std::size_t events_in_instant_ = 0;
     std::optional<std::pair<Halt, std::string>> halt_;
     std::optional<std::string> exit_;
-    bool exit_excuses_silence_ = false;
+    std::string departure_;
     std::optional<Instant> timelocked_at_;
     std::optional<Ending> ended_;
     Instant listens_until_;

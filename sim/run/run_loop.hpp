@@ -12,6 +12,7 @@
 #include "engine/testers/tester.hpp"
 #include "sim/iut/iut.hpp"
 #include "sim/iut/output_filter.hpp"
+#include "sim/trace/excuses.hpp"
 #include "virtual_clock/wall/lateness.hpp"
 
 namespace horolog {
@@ -38,6 +39,7 @@ struct Ending {
     Slack slack;
     std::optional<Lateness> lateness;
     Coverage coverage;
+    Excuses excuses;
 };
 
 /// Is told of a run as it goes.

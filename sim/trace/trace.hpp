@@ -7,6 +7,7 @@
 
 #include "engine/testers/event.hpp"
 #include "sim/bench/setting.hpp"
+#include "sim/trace/excuses.hpp"
 
 namespace horolog {
 
@@ -30,6 +31,7 @@ struct TraceEnd {
     std::string reason;
     /// If it is not given, that of the last event.
     Slack slack;
+    Excuses excuses;
 };
 
 /// A recorded trace, in any format. Bad input throws InputError.

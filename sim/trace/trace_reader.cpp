@@ -166,9 +166,13 @@ std::optional<TraceReader::Kind> TraceReader::next_line() {
             refuse("the line is of no known kind: it has no 'in', 'out' or 'end'", example);
         }
         end_.at = read_time();
-        if (ended_)
-            end_ = {end_.at, line_->text_of("verdict"), line_->text_of("reason"),
-                    read_slack(event_.slack)};
+        if (ended_) {
+            end_ = {end_.at,
+                    line_->text_of("verdict"),
+                    line_->text_of("reason"),
+                    read_slack(event_.slack),
+                    {line_->text_of("hindrance"), line_->text_of("departure")}};
+        }
         if (is_event) {
             read_event();
             return Kind::event;

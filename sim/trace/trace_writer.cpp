@@ -141,8 +141,13 @@ void TraceWriter::write_step(Instant at, const std::vector<std::string>& edges) 
 void TraceWriter::write(const TraceEnd& end) {
     start_line(end.at);
     buffer_ += ",\"end\":true";
-    if (!end.verdict.empty()) buffer_ += ",\"verdict\":" + json_string(end.verdict);
-    if (!end.reason.empty()) buffer_ += ",\"reason\":" + json_string(end.reason);
+    const auto write_text = [&](const std::string& key, const std::string& text) {
+        if (!text.empty()) buffer_ += ",\"" + key + "\":" + json_string(text);
+    };
+    write_text("verdict", end.verdict);
+    write_text("reason", end.reason);
+    write_text("hindrance", end.excuses.hindrance);
+    write_text("departure", end.excuses.departure);
     if (last_had_slack_ || end.slack != Slack{}) write_slack(end.slack);
     end_line();
     flush();

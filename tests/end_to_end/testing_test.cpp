@@ -57,6 +57,28 @@ BOOST_AUTO_TEST_CASE(each_kind_of_fault_is_named_and_replays) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_check_keeps_the_excuses_of_the_run) {
+    write("tick.xta", R"(chan i, o;
+        process E() { state A; init A; trans A -> A { sync i!; }, A -> A { sync o?; }; }
+        process S() {
+            clock x; state A { x <= 2 }; init A;
+            trans A -> A { sync i?; }, A -> A { guard x == 2; sync o!; assign x = 0; };
+        }
+        system E, S;)");
+    const auto cause = [&](const std::string& events, const std::string& excuse) {
+        write("t.jsonl", events + R"({"t":3000000000,"end":true)" + excuse + "}\n");
+        return run("check tick.xta t.jsonl --input i --output o --unit 1s --json")
+            .record()
+            .at("cause");
+    };
+    const std::string early = "{\"t\":1000000000,\"out\":\"o\"}\n";
+    BOOST_TEST(cause("", "") == "missing");
+    BOOST_TEST(cause("", R"(,"hindrance":"it had to wait")") == "limit");
+    BOOST_TEST(cause("", R"(,"departure":"it left")") == "iut-ended");
+    BOOST_TEST(cause(early, R"(,"hindrance":"it had to wait")") == "limit");
+    BOOST_TEST(cause(early, R"(,"departure":"it left")") == "early");
+}
+
 BOOST_AUTO_TEST_CASE(a_replay_awaits_a_deadline_that_hidden_steps_count_out) {
     write("ticks.xta", R"(const int Ticks = 2000; chan i, o;
         process E() { state A, B; init A; trans A -> B { sync i!; }, B -> B { sync o?; }; }

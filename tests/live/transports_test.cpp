@@ -58,6 +58,17 @@ BOOST_AUTO_TEST_CASE(may_flood_stall_or_leave) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(that_left_with_an_input_underway_is_not_blamed_by_a_check_either) {
+    const LiveDevice device;
+    const Run test = device.shell(
+        "horolog test ping.toml --clock virtual --seed 1 --trace t.jsonl -- sh -c 'read line'");
+    const Run checked = device.shell("horolog check ping.xta t.jsonl");
+    for (const Run& run : {test, checked}) {
+        BOOST_TEST(run.code == 3);
+        BOOST_TEST(run.says("'pong' is missing"), run.out);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(is_not_blamed_for_datagrams_that_found_no_room) {
     expect(3, "some of it is lost", [](auto&) { return LiveDevice{}.test("overflow", "ping"); });
     check();

@@ -68,6 +68,13 @@ BOOST_AUTO_TEST_CASE(a_tester_that_is_held_up_at_time_zero_lets_the_iut_have_sta
     check();
 }
 
+/// Runs a test with its process id in the file `id`. If it is inconclusive, checks its trace.
+Run check_after_inconclusive(const LiveDevice& device, const std::string& arguments) {
+    Run test = device.shell("echo $$ >id; exec horolog test --seed 1 --trace t.jsonl " + arguments);
+    if (test.code != 3) return test;
+    return device.shell("horolog check tick.xta t.jsonl");
+}
+
 BOOST_AUTO_TEST_CASE(a_tester_that_is_late_to_pass_a_message_on_blames_no_iut) {
     expect(3, "late in passing on 'half'", [](auto&) {
         const LiveDevice device;
@@ -79,7 +86,7 @@ BOOST_AUTO_TEST_CASE(a_tester_that_is_late_to_pass_a_message_on_blames_no_iut) {
             links = [{ from = 'tester.poke', to = 'a' }, { from = 'a.half', to = 'b' }]
             iuts.a.command = ['sh', 'first.sh']
             iuts.b.command = ['sh', '-c', 'read line; sleep 0.8; echo tick; cat'])");
-        return device.shell("echo $$ >id; exec horolog test two.toml --seed 1");
+        return check_after_inconclusive(device, "two.toml");
     });
     check();
 }
@@ -90,8 +97,7 @@ BOOST_AUTO_TEST_CASE(a_tester_that_keeps_a_program_from_printing_does_not_blame_
         device.write("iut.sh", R"(sleep 0.2; run=$(cat /proc/$(cat id)/task/*/children)
             kill -STOP $run; (sleep 0.8; kill -CONT $run) &
             yes 'DEBUG noise' | head -n 10000; sleep 0.8; echo tick; cat)");
-        return device.shell(
-            "echo $$ >id; exec horolog test tick.toml --seed 1 --tolerance 150ms -- sh iut.sh");
+        return check_after_inconclusive(device, "tick.toml --tolerance 150ms -- sh iut.sh");
     });
     check();
 }
