@@ -68,15 +68,17 @@ BOOST_AUTO_TEST_CASE(a_tester_that_is_held_up_at_time_zero_lets_the_iut_have_sta
     check();
 }
 
-/// Runs a test with its process id in the file `id`. If it is inconclusive, checks its trace.
-Run check_after_inconclusive(const LiveDevice& device, const std::string& arguments) {
+/// Runs a test with its process id in the file `id`. If it is inconclusive with that excuse, checks
+/// its trace, so that both must give the excuse.
+Run test_then_check(const LiveDevice& device, const std::string& arguments, const char* excuse) {
     Run test = device.shell("echo $$ >id; exec horolog test --seed 1 --trace t.jsonl " + arguments);
-    if (test.code != 3) return test;
+    if (test.code != 3 || !test.says(excuse)) return test;
     return device.shell("horolog check tick.xta t.jsonl");
 }
 
 BOOST_AUTO_TEST_CASE(a_tester_that_is_late_to_pass_a_message_on_blames_no_iut) {
-    expect(3, "late in passing on 'half'", [](auto&) {
+    const char* excuse = "late in passing on 'half'";
+    expect(3, excuse, [=](auto&) {
         const LiveDevice device;
         // The first stops horolog just before it speaks, and wakes it in time to hear the second.
         device.write("first.sh", R"(sleep 0.2; run=$(cat /proc/$(cat id)/task/*/children)
@@ -86,18 +88,19 @@ BOOST_AUTO_TEST_CASE(a_tester_that_is_late_to_pass_a_message_on_blames_no_iut) {
             links = [{ from = 'tester.poke', to = 'a' }, { from = 'a.half', to = 'b' }]
             iuts.a.command = ['sh', 'first.sh']
             iuts.b.command = ['sh', '-c', 'read line; sleep 0.8; echo tick; cat'])");
-        return check_after_inconclusive(device, "two.toml");
+        return test_then_check(device, "two.toml", excuse);
     });
     check();
 }
 
 BOOST_AUTO_TEST_CASE(a_tester_that_keeps_a_program_from_printing_does_not_blame_it) {
-    expect(3, "for horolog to read its output", [](auto&) {
+    const char* excuse = "for horolog to read its output";
+    expect(3, excuse, [=](auto&) {
         const LiveDevice device;
         device.write("iut.sh", R"(sleep 0.2; run=$(cat /proc/$(cat id)/task/*/children)
             kill -STOP $run; (sleep 0.8; kill -CONT $run) &
             yes 'DEBUG noise' | head -n 10000; sleep 0.8; echo tick; cat)");
-        return check_after_inconclusive(device, "tick.toml --tolerance 150ms -- sh iut.sh");
+        return test_then_check(device, "tick.toml --tolerance 150ms -- sh iut.sh", excuse);
     });
     check();
 }
